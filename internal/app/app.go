@@ -1,0 +1,97 @@
+// Package app holds SoloFlow's use cases with their request and result types.
+// It is the only place where domains meet, and it knows nothing of MCP or
+// terminals: each front end decodes a request, calls one method and renders
+// the result, so all of them behave alike.
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/config"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// Caller says who makes one call, where several share a process.
+type Caller struct {
+	Client   string // the MCP client's name; empty on the command line
+	Thread   string // a conversation within a client that shares its server
+	ReadOnly bool   // the session is sandboxed to reading, so it may start nothing
+}
+
+// App serves calls. It is safe for concurrent use, and opens each store only
+// when a call needs it, because most commands have 20 ms in all.
+type App struct {
+	Env    Env
+	config config.Config
+
+	db lazy[*sqlite.DB]
+	recallState
+	memoryState
+
+	mu     sync.Mutex
+	opened []io.Closer
+}
+
+// New returns an App for env, or the mistake in its configuration.
+func New(env Env) (*App, error) {
+	return &App{Env: env}, nil
+}
+
+// Close releases whatever the calls opened, newest first.
+func (a *App) Close() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	var errs []error
+	for _, c := range slices.Backward(a.opened) {
+		errs = append(errs, c.Close())
+	}
+	a.opened = nil
+	return errors.Join(errs...)
+}
+
+func (a *App) closeLater(c io.Closer) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.opened = append(a.opened, c)
+}
+
+// open opens a database for the life of the App.
+func (a *App) open(ctx context.Context, schema sqlite.Schema) (*sqlite.DB, error) {
+	db, err := sqlite.Open(ctx, a.Env.Data, schema)
+	if err == nil {
+		a.closeLater(db)
+	}
+	return db, err
+}
+
+// mainDB returns the database of workflows, memories and skills.
+func (a *App) mainDB(ctx context.Context) (*sqlite.DB, error) {
+	return a.db.get(func() (*sqlite.DB, error) { return a.open(ctx, sqlite.Main) })
+}
+
+// allow refuses a call that the principal has no right to make.
+func (a *App) allow(context.Context, policy.Right) error { return nil }
+
+// lazy is a value made on first use. Unlike sync.OnceValues it tries again
+// after a failure, so a server outlives a full disk.
+type lazy[T any] struct {
+	mu    sync.Mutex
+	value T
+	made  bool
+}
+
+func (l *lazy[T]) get(build func() (T, error)) (T, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var err error
+	if !l.made {
+		l.value, err = build()
+		l.made = err == nil
+	}
+	return l.value, err
+}

@@ -1,0 +1,59 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// Env is what a process knows of its surroundings.
+type Env struct {
+	Data       string // the data folder
+	Home       string // the user's home folder
+	Dir        string // the working folder
+	Executable string // this binary, for starting detached helpers
+	Version    string
+	Principal  string // who is asking; empty for the person at the command line
+	Getenv     func(string) string
+	Now        func() time.Time
+	Log        zerolog.Logger
+}
+
+// ProcessEnv describes the running process.
+func ProcessEnv() (Env, error) {
+	env := Env{
+		Data:    os.Getenv("SOLOFLOW_HOME"),
+		Version: "(devel)",
+		Getenv:  os.Getenv,
+		Now:     time.Now,
+		Log:     zerolog.New(os.Stderr).With().Timestamp().Logger(),
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		env.Version = info.Main.Version
+	}
+	var err error
+	if env.Dir, err = os.Getwd(); err != nil {
+		return env, fault.New(fault.Invalid, "the working folder is gone: %w", err).WithHint("change to a folder that exists")
+	}
+	// One folder must have one name, however it was reached.
+	if resolved, err := filepath.EvalSymlinks(env.Dir); err == nil {
+		env.Dir = resolved
+	}
+	if env.Home, err = os.UserHomeDir(); err != nil {
+		return env, fault.New(fault.Invalid, "the home folder is unknown: %w", err).WithHint("set HOME")
+	}
+	// Not XDG: Codex strips those variables, which would split the data in two.
+	if env.Data == "" {
+		env.Data = filepath.Join(env.Home, ".soloflow")
+	}
+	if env.Data, err = filepath.Abs(env.Data); err != nil {
+		return env, err
+	}
+	env.Executable, err = os.Executable()
+	return env, err
+}

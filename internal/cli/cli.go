@@ -1,0 +1,129 @@
+// Package cli is the command line. Each command decodes its flags, makes the
+// same call as the tool of that name, and renders the result for a terminal or,
+// with --json, in the tool's own shape.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/mcpserver"
+)
+
+// exitStatus ends a command that has already said all that it has to say.
+type exitStatus int
+
+const (
+	exitFailed   exitStatus = 1
+	exitBadInput exitStatus = 2
+	exitWaiting  exitStatus = 3
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// cli is the state of one invocation.
+type cli struct {
+	env    app.Env
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+	json   bool
+
+	started bool     // the arguments were understood, and a command has begun
+	app     *app.App // set once started, unless the command is standalone
+}
+
+// standalone annotates a command that must work when the configuration does
+// not. It gets no App, and builds its own from env if it wants one.
+const standalone = "standalone"
+
+// Main runs the command that args name and returns its exit status.
+func Main(ctx context.Context, env app.Env, args []string) int {
+	c := &cli{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	root := c.root()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if c.app != nil {
+		err = errors.Join(err, c.app.Close())
+	}
+	if err != nil && !c.started && fault.HintOf(err) == "" {
+		err = fault.New(fault.Invalid, "%s", strings.TrimSpace(err.Error())).WithHint("see `%s --help`", cmd.CommandPath())
+	}
+	return int(c.explain(err))
+}
+
+func (c *cli) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "soloflow-mcp",
+		Short: "Durable workflows and a shared memory for coding agents",
+		Long: `SoloFlow gives coding agents a plan that survives the window and a memory that spans their tools.
+
+With no command it serves MCP on standard input and output.`,
+		Example: `  soloflow-mcp setup
+  soloflow-mcp recall "what did I do yesterday, and what is next?"
+  soloflow-mcp run examples/hello.yaml`,
+		Version:           c.env.Version,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: c.start,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if isTerminal(c.stdin) {
+				return cmd.Help()
+			}
+			return mcpserver.New(c.app).Serve(cmd.Context(), c.stdin, c.stdout)
+		},
+	}
+	root.PersistentFlags().BoolVar(&c.json, "json", false, "print JSON, in the shape that the MCP tool returns")
+	root.PersistentFlags().StringVar(&c.env.Principal, "as", "", "act as the principal `NAME` from config.yaml")
+
+	group := func(title string, sets ...[]*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, commands := range sets {
+			for _, cmd := range commands {
+				cmd.GroupID = title
+				root.AddCommand(cmd)
+			}
+		}
+	}
+	group("Workflows", c.workflowCommands(), c.routeCommands())
+	group("Past work", c.recallCommands(), c.memoryCommands(), c.skillCommands())
+	group("This machine", c.setupCommands(), c.uiCommands())
+	return root
+}
+
+func (c *cli) start(cmd *cobra.Command, _ []string) (err error) {
+	c.started = true
+	if !cmd.HasParent() && c.env.Principal == "" {
+		c.env.Principal = "agent"
+	}
+	if _, ok := cmd.Annotations[standalone]; !ok {
+		c.app, err = app.New(c.env)
+	}
+	return err
+}
+
+// explain reports err and chooses the exit status.
+func (c *cli) explain(err error) exitStatus {
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return status
+	}
+	refusal := app.Refuse(err)
+	if !c.json || c.printJSON(refusal) != nil {
+		fmt.Fprintf(c.stderr, "error: %s\nhint: %s\n", plain(refusal.Error), plain(refusal.Hint))
+	}
+	if code := fault.CodeOf(err); code == fault.Internal || code == fault.Storage {
+		return exitFailed
+	}
+	return exitBadInput
+}

@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// print shows a result as JSON or, through render, as text.
+func (c *cli) print(result any, render func(*page)) error {
+	if c.json {
+		return c.printJSON(result)
+	}
+	p := c.newPage()
+	render(p)
+	_, err := fmt.Fprint(c.stdout, p.String())
+	return err
+}
+
+func (c *cli) printJSON(result any) error {
+	text, err := app.JSON(result)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(c.stdout, "%s\n", text)
+	return err
+}
+
+// confirm asks the person at the terminal, unless --yes has answered already.
+func (c *cli) confirm(ctx context.Context, question string, yes bool) error {
+	if yes {
+		return nil
+	}
+	if !isTerminal(c.stdin) {
+		return fault.New(fault.Invalid, "nothing was changed: there is no terminal to ask %q", question).WithHint("add --yes to go ahead")
+	}
+	fmt.Fprintf(c.stderr, "%s [y/N] ", plain(question))
+	typed := make(chan string, 1)
+	go func() { // a read of the terminal cannot be cancelled; it ends with the process
+		line, _ := bufio.NewReader(c.stdin).ReadString('\n')
+		typed <- strings.ToLower(strings.TrimSpace(line))
+	}()
+	select {
+	case line := <-typed:
+		if line == "y" || line == "yes" {
+			return nil
+		}
+	case <-ctx.Done():
+	}
+	fmt.Fprintln(c.stderr, "Nothing was changed.")
+	return exitFailed
+}
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// style is an ANSI graphic rendition.
+type style string
+
+const (
+	bold   style = "1"
+	dim    style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+// styled is text with a style, as an argument to [page.line] or a table's cell.
+type styled struct {
+	style style
+	text  string
+}
+
+func (s style) of(text string) styled { return styled{s, text} }
+
+// page builds text for a terminal. Whatever is passed to it stays text: it
+// cannot move the cursor or hide a line.
+type page struct {
+	strings.Builder
+	colour bool
+	width  int // in columns
+}
+
+func (c *cli) newPage() *page {
+	p := &page{width: 120}
+	if f, ok := c.stdout.(*os.File); ok && isTerminal(f) {
+		p.colour = c.env.Getenv("NO_COLOR") == "" && c.env.Getenv("TERM") != "dumb"
+		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+			p.width = width
+		}
+	}
+	return p
+}
+
+// line adds a formatted line. Pass anything that a user wrote as an argument.
+func (p *page) line(format string, args ...any) {
+	safe := make([]any, len(args))
+	for i, arg := range args {
+		switch arg.(type) {
+		case int, int64, float64:
+			safe[i] = arg
+		default:
+			safe[i] = p.render(arg)
+		}
+	}
+	fmt.Fprintf(p, format+"\n", safe...)
+}
+
+func (p *page) render(value any) string {
+	s, ok := value.(styled)
+	switch {
+	case !ok:
+		return plain(fmt.Sprint(value))
+	case p.colour && s.style != "" && s.text != "":
+		return "\x1b[" + string(s.style) + "m" + plain(s.text) + "\x1b[0m"
+	}
+	return plain(s.text)
+}
+
+// table adds rows in aligned columns, cutting the last one at the page's edge.
+func (p *page) table(rows [][]any) {
+	var widths []int
+	cells := make([][]styled, len(rows))
+	for r, row := range rows {
+		for i, value := range row {
+			cell, ok := value.(styled)
+			if !ok {
+				cell.text = fmt.Sprint(value)
+			}
+			cell.text = oneLine(cell.text)
+			cells[r] = append(cells[r], cell)
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], uniseg.StringWidth(cell.text))
+		}
+	}
+	for _, row := range cells {
+		var line strings.Builder
+		used := 0
+		for i, cell := range row {
+			if i == len(row)-1 {
+				cell.text = fit(cell.text, max(p.width-used, 10))
+			}
+			line.WriteString(p.render(cell) + strings.Repeat(" ", max(widths[i]-uniseg.StringWidth(cell.text), 0)+2))
+			used += widths[i] + 2
+		}
+		p.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
+}
+
+// plain spells out the characters that a terminal would obey instead of showing.
+func plain(text string) string {
+	var b strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func oneLine(text string) string { return plain(strings.Join(strings.Fields(text), " ")) }
+
+// fit cuts text to a number of columns, of which a Korean letter takes two.
+func fit(text string, columns int) string {
+	if uniseg.StringWidth(text) <= columns {
+		return text
+	}
+	for g := uniseg.NewGraphemes(text); g.Next(); {
+		if columns -= g.Width(); columns < 1 {
+			end, _ := g.Positions()
+			return text[:end] + "…"
+		}
+	}
+	return text
+}

@@ -1,0 +1,74 @@
+package mcpserver
+
+import (
+	"crypto/rand"
+	"sync"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// answer is what came of asking a person.
+type answer int
+
+const (
+	// noAnswer covers a dismissed dialog too: headless clients decline
+	// unseen, so only a chosen value shows that a person was there.
+	noAnswer answer = iota
+	yes
+	no
+)
+
+const (
+	consentField = "answer"
+	maxQuestions = 256
+)
+
+// questions remembers what was asked. The protocol has the client echo a state
+// with its answer, unverified, so the state is a random token that works once.
+type questions struct {
+	mu   sync.Mutex
+	open map[string]any
+}
+
+// ask returns a result that makes the client put message to its user and then
+// repeat the call; answered then returns subject. The caller checks canAsk
+// first, and keeps message to four short lines, which is all that dialogs show.
+func (s *Server) ask(message string, subject any) *mcp.CallToolResult {
+	token := rand.Text()
+	s.questions.mu.Lock()
+	defer s.questions.mu.Unlock()
+	if s.questions.open == nil || len(s.questions.open) >= maxQuestions {
+		s.questions.open = map[string]any{}
+	}
+	s.questions.open[token] = subject
+	// Codex's bypass flag accepts a form without fields, and it preselects the first choice.
+	return server.NewInputRequestBuilder(token).Elicit(consentField, mcp.ElicitationParams{
+		Message: message,
+		RequestedSchema: map[string]any{
+			"type":       "object",
+			"properties": map[string]any{consentField: map[string]any{"type": "string", "enum": []string{"no", "yes"}}},
+			"required":   []string{consentField},
+		},
+	}).ToolResult()
+}
+
+// answered returns the subject of the question that c answers, or nil if c is a first call.
+func (s *Server) answered(c call) (subject any, a answer) {
+	s.questions.mu.Lock()
+	defer s.questions.mu.Unlock()
+	subject = s.questions.open[c.request.Params.RequestState]
+	delete(s.questions.open, c.request.Params.RequestState)
+
+	response := server.ElicitationResponse(c.request.Params.InputResponses, consentField)
+	if subject == nil || response == nil || response.Action != mcp.ElicitationResponseActionAccept {
+		return subject, noAnswer
+	}
+	switch content, _ := response.Content.(map[string]any); content[consentField] {
+	case "yes":
+		return subject, yes
+	case "no":
+		return subject, no
+	}
+	return subject, noAnswer
+}

@@ -1,0 +1,57 @@
+// Package mcpserver offers the app's calls as MCP tools on stdio, to clients of
+// both protocol eras. A reply is one text block, the only shape that every
+// client shows its model unchanged.
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+)
+
+// Codex shows its model only the first 250 characters, and no tools, until they match the task.
+const instructions = `Use SoloFlow for multi-step work that must survive this session (DAG workflows), ` +
+	`to answer "what did I do yesterday, what is next?" (어제 뭐 했지?) across agents, ` +
+	`to remember or look up facts, and to save a routine as a skill. ` +
+	`Workflow: soloflow_create, then soloflow_run, do each of ready_steps and soloflow_report it. ` +
+	`Follow "next" in each reply. soloflow_list finds unfinished work.`
+
+// workers is the library's maximum. Calls that wait must not hold up a cancel.
+const workers = 100
+
+// Server is the MCP front end.
+type Server struct {
+	app *app.App
+	mcp *server.MCPServer
+
+	questions questions
+}
+
+// New returns a server with every tool and prompt.
+func New(a *app.App) *Server {
+	s := &Server{app: a, mcp: server.NewMCPServer("soloflow", a.Env.Version,
+		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())}
+	s.addWorkflowTools()
+	s.addRecallTools()
+	s.addMemoryTools()
+	s.addRouteTools()
+	s.addSkillTools()
+	s.addPrompts()
+	return s
+}
+
+// Serve answers requests until the input ends or ctx is cancelled.
+func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	stdio := server.NewStdioServer(s.mcp)
+	server.WithWorkerPoolSize(workers)(stdio)
+	stdio.SetErrorLogger(log.New(s.app.Env.Log, "", 0))
+	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+// Package schema describes Go types to the outside: as JSON Schema in the
+// dialect that every MCP client keeps intact, and in words for error messages.
+package schema
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// For returns the schema of T, with descriptions from its `jsonschema` tags.
+// A property named in choices is limited to the values given there. Unknown
+// properties are allowed, because some clients add their own.
+func For[T any](choices map[string][]string) *jsonschema.Schema {
+	s, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[json.RawMessage](): {},
+	}})
+	if err != nil {
+		panic(err) // T has a field that JSON cannot hold, which any test finds
+	}
+	simplify(s, choices)
+	return s
+}
+
+func simplify(s *jsonschema.Schema, choices map[string][]string) {
+	if s == nil {
+		return
+	}
+	// Go's nil makes the library write ["null", X], which clients rewrite or warn of.
+	if len(s.Types) == 2 {
+		s.Type, s.Types = s.Types[1], nil
+	}
+	if extra := s.AdditionalProperties; extra != nil && extra.Type == "" && extra.Types == nil {
+		s.AdditionalProperties = nil
+	}
+	for name, property := range s.Properties {
+		for _, choice := range choices[name] {
+			property.Enum = append(property.Enum, choice)
+		}
+		simplify(property, choices)
+	}
+	simplify(s.Items, choices)
+	simplify(s.AdditionalProperties, choices)
+}
+
+// Describe names the kind of JSON value that t holds, such as "a whole number".
+func Describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return Describe(t.Elem())
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Int, reflect.Int64:
+		return "a whole number"
+	case reflect.Float64:
+		return "a number"
+	case reflect.Slice, reflect.Array:
+		return "a list"
+	case reflect.Map, reflect.Struct:
+		return "an object of names and values"
+	default:
+		return "text"
+	}
+}

@@ -1,0 +1,198 @@
+// Package sqlite opens SoloFlow's databases and runs transactions on them.
+//
+// Many processes share each file. Writes begin IMMEDIATE, so they never fail
+// half-way for a lock, and each one first checks that no newer release has
+// migrated the file. A damaged or newer file is reported and left as it is.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+)
+
+const (
+	maxReaders = 4
+	// lockPatience is how long a statement waits for another process.
+	lockPatience = 30 * time.Second
+)
+
+// DB is one open database. It is safe for concurrent use.
+type DB struct {
+	path    string
+	version int
+	pool    *sql.DB
+	// The channels hold idle connections; nil stands for one not yet opened.
+	writer, readers chan *Tx
+}
+
+// Open opens schema's file in dir, creating and migrating it as needed.
+func Open(ctx context.Context, dir string, schema Schema) (*DB, error) {
+	db := &DB{
+		path:    filepath.Join(dir, schema.File()),
+		writer:  make(chan *Tx, 1),
+		readers: make(chan *Tx, maxReaders),
+	}
+	if err := createPrivate(db.path); err != nil {
+		return nil, db.unusable(err)
+	}
+	// NORMAL commits survive a crash of the process; Sync covers a power cut.
+	// secure_delete keeps what a user asked to forget out of free pages.
+	pool, err := sql.Open("sqlite", URI(db.path,
+		"_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_pragma=secure_delete(on)&_pragma=journal_size_limit(8388608)"))
+	if err != nil {
+		return nil, err
+	}
+	db.pool = pool
+	db.writer <- nil
+	for range maxReaders {
+		db.readers <- nil
+	}
+	if err := db.migrate(ctx, schema); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// URI returns the driver's name for the file at path with the given options.
+func URI(path, query string) string {
+	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: query}).String()
+}
+
+// createPrivate makes the file before SQLite would make it world-readable.
+// It never opens an existing one: closing that would drop this process's locks.
+func createPrivate(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
+// Path returns the location of the file.
+func (db *DB) Path() string { return db.path }
+
+// Close waits for running transactions and closes the database.
+func (db *DB) Close() error {
+	var errs []error
+	for _, idle := range []chan *Tx{db.readers, db.writer} {
+		for range cap(idle) {
+			if tx := <-idle; tx != nil {
+				errs = append(errs, tx.close())
+			}
+		}
+	}
+	return errors.Join(append(errs, db.pool.Close())...)
+}
+
+// Read runs f on a consistent snapshot. It does not wait for writers.
+func (db *DB) Read(ctx context.Context, f func(*Tx) error) error {
+	return db.with(ctx, db.readers, func(tx *Tx) error {
+		return tx.transact(ctx, "BEGIN", func(tx *Tx) error {
+			// The first read takes the snapshot, and can meet a recovery's lock.
+			if err := whileBusy(ctx, func() error { return db.checkVersion(tx) }); err != nil {
+				return err
+			}
+			return f(tx)
+		})
+	})
+}
+
+// Write runs f in a write transaction, which commits if f returns nil.
+// Every other process waits meanwhile, so f should do nothing slow.
+func (db *DB) Write(ctx context.Context, f func(*Tx) error) error {
+	return db.with(ctx, db.writer, func(tx *Tx) error {
+		return tx.transact(ctx, "BEGIN IMMEDIATE", func(tx *Tx) error {
+			if err := db.checkVersion(tx); err != nil {
+				return err
+			}
+			return f(tx)
+		})
+	})
+}
+
+// Maintain runs a statement that a transaction cannot hold, such as VACUUM.
+func (db *DB) Maintain(ctx context.Context, statement string, args ...any) error {
+	return db.with(ctx, db.writer, func(tx *Tx) error {
+		return whileBusy(ctx, func() error { return tx.Exec(statement, args...) })
+	})
+}
+
+// Scrub empties the write-ahead log, which still holds the bytes of deleted rows.
+func (db *DB) Scrub(ctx context.Context) error {
+	return db.with(ctx, db.writer, func(tx *Tx) error {
+		return whileBusy(ctx, func() error {
+			var blocked bool
+			if err := tx.Row("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&blocked, new(int), new(int)); err != nil || !blocked {
+				return err
+			}
+			return errBusy
+		})
+	})
+}
+
+// Sync makes everything committed so far survive a power cut.
+func (db *DB) Sync() error {
+	// Commits are either in the log or were synced by a checkpoint. SQLite
+	// holds no lock on the log, so closing this descriptor drops none.
+	log, err := os.OpenFile(db.path+"-wal", os.O_WRONLY, 0)
+	if err != nil {
+		return db.unusable(err)
+	}
+	return errors.Join(log.Sync(), log.Close())
+}
+
+// with lends f a connection from idle.
+func (db *DB) with(ctx context.Context, idle chan *Tx, f func(*Tx) error) error {
+	var tx *Tx
+	select {
+	case tx = <-idle:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	defer func() { idle <- tx }()
+	if tx == nil {
+		err := whileBusy(ctx, func() (err error) {
+			tx, err = connect(ctx, db.pool)
+			return err
+		})
+		if err != nil {
+			return db.explain(err)
+		}
+	}
+	return db.explain(f(tx))
+}
+
+// whileBusy retries f while another process holds the lock that it needs.
+// SQLite's own handler sleeps up to 100 ms at a time, a thousand commits' worth.
+func whileBusy(ctx context.Context, f func() error) error {
+	if err := f(); !isBusy(err) {
+		return err
+	}
+	return backoff.Retry(func() error {
+		err := f()
+		if isBusy(err) {
+			return err
+		}
+		return backoff.Permanent(err)
+	}, backoff.WithContext(backoff.NewExponentialBackOff(
+		backoff.WithInitialInterval(100*time.Microsecond),
+		backoff.WithMaxInterval(time.Millisecond),
+		backoff.WithMaxElapsedTime(lockPatience),
+	), ctx))
+}
