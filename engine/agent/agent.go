@@ -1,0 +1,119 @@
+// Package agent knows how to start each coding agent without a person, and how
+// to read what it prints. It starts nothing itself.
+//
+// A command never carries a flag that skips permissions, and turns SoloFlow's
+// own server off. A role that may not edit cannot, whatever the user has allowed
+// that client elsewhere. A reply is a success only if the agent finished its
+// turn: an API error or a refused edit is a failure whatever the exit status.
+package agent
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// Request describes one run. All but Agent may be empty, which leaves the choice
+// to the client. Clients with no setting for effort ignore it.
+type Request struct{ Agent, Model, Effort, Role string }
+
+// dialect is all that differs between clients.
+type dialect struct {
+	// command may also change env.
+	command func(r Request, may rights, env *environment) []string
+	// read takes one line of standard output.
+	read func(r *Reader, event gjson.Result)
+}
+
+func dialects() map[string]dialect {
+	return map[string]dialect{
+		"claude":   {claudeCommand, readClaude},
+		"codex":    {codexCommand, readCodex},
+		"gemini":   {geminiCommand, readGemini},
+		"hermes":   {hermesCommand, readHermes},
+		"opencode": {opencodeCommand, readOpenCode},
+	}
+}
+
+// Names returns the built-in agents, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(dialects())) }
+
+// rights are what a role may do besides reading.
+type rights struct {
+	edit  bool // change files inside the working folder
+	shell bool // run the commands that the client's own settings allow
+	web   bool // search and fetch pages, in a client that would ask first
+}
+
+func rightsOf(role string) (rights, error) {
+	switch role {
+	case "planner", "reviewer":
+		return rights{}, nil
+	case "writer":
+		return rights{edit: true}, nil
+	case "researcher":
+		return rights{edit: true, shell: true, web: true}, nil
+	case "specialist", "":
+		return rights{edit: true, shell: true}, nil
+	}
+	return rights{}, fault.New(fault.Invalid, "there is no role %q", role).
+		WithHint("%s", fault.Suggest(role, []string{"planner", "researcher", "writer", "reviewer", "specialist"}))
+}
+
+// Command returns the program with its arguments, and its whole environment,
+// derived from environ. The program reads its prompt from standard input, and
+// must be started in the folder that it may edit.
+func Command(r Request, environ []string) (args, env []string, err error) {
+	d, ok := dialects()[r.Agent]
+	if !ok {
+		return nil, nil, fault.New(fault.Invalid, "there is no agent %q", r.Agent).WithHint("%s", fault.Suggest(r.Agent, Names()))
+	}
+	may, err := rightsOf(r.Role)
+	if err != nil {
+		return nil, nil, err
+	}
+	e := environment(slices.Clone(environ))
+	// These describe the session that started the workflow. OpenCode believes
+	// PWD over its working folder, and Hermes TERMINAL_CWD.
+	e.unset("PWD", "TERMINAL_CWD", "CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_PROJECT_DIR",
+		"HERMES_YOLO_MODE", "HERMES_ACCEPT_HOOKS")
+	args = d.command(r, may, &e)
+	return args, e, nil
+}
+
+// option returns a flag and its value as one argument, so that no value can
+// pass for another flag, or nothing if there is no value.
+func option(prefix, value string) []string {
+	if value == "" {
+		return nil
+	}
+	return []string{prefix + value}
+}
+
+// environment is a list of NAME=value.
+type environment []string
+
+func (e *environment) get(name string) string {
+	for _, entry := range slices.Backward(*e) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+func (e *environment) set(name, value string) {
+	e.unset(name)
+	*e = append(*e, name+"="+value)
+}
+
+func (e *environment) unset(names ...string) {
+	*e = slices.DeleteFunc(*e, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(names, name)
+	})
+}

@@ -1,0 +1,82 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// claudeCommand takes tools away instead of leaving them unapproved, because an
+// allow rule in the user's settings would approve them.
+func claudeCommand(r Request, may rights, _ *environment) []string {
+	args := []string{"claude", "--print", "--output-format=stream-json", "--verbose", "--strict-mcp-config"}
+	const reading = "--tools=Read,Glob,Grep,WebFetch,WebSearch"
+	switch {
+	case may.shell:
+		args = append(args, "--permission-mode=acceptEdits")
+	case may.edit:
+		args = append(args, "--permission-mode=acceptEdits", reading+",Edit,Write,NotebookEdit")
+	default:
+		args = append(args, "--permission-mode=dontAsk", reading)
+	}
+	if may.web {
+		args = append(args, "--allowedTools=WebFetch,WebSearch")
+	}
+	return slices.Concat(args, option("--model=", r.Model), option("--effort=", r.Effort))
+}
+
+func readClaude(r *Reader, event gjson.Result) {
+	switch message := event.Get("message"); event.Get("type").Str {
+	case "system":
+		if event.Get("subtype").Str == "init" {
+			r.reply.Session, r.reply.Model = event.Get("session_id").Str, event.Get("model").Str
+		}
+	case "assistant":
+		// Each block repeats its message's usage. It stands in for the totals of a run that is killed.
+		if id := message.Get("id").Str; id != r.counted {
+			r.counted = id
+			usage := message.Get("usage")
+			cached := usage.Get("cache_read_input_tokens").Int()
+			r.use(usage.Get("input_tokens").Int()+usage.Get("cache_creation_input_tokens").Int()+cached, cached, usage.Get("output_tokens").Int(), 0)
+		}
+		for _, block := range message.Get(`content.#(type=="tool_use")#`).Array() {
+			r.begin(block.Get("id").Str, block.Get("name").Str, block.Get("input"), time.Now())
+		}
+	case "user":
+		for _, block := range message.Get(`content.#(type=="tool_result")#`).Array() {
+			call := r.end(block.Get("tool_use_id").Str, time.Now(), block.Get("is_error").Bool())
+			if call.Failed && claudeEdits(call.Name) && strings.Contains(block.Get("content").Raw, "No such tool available") {
+				r.refuse(call)
+			}
+		}
+	case "result":
+		readClaudeResult(r, event)
+	}
+}
+
+func readClaudeResult(r *Reader, result gjson.Result) {
+	r.finished = true
+	if result.Get("is_error").Bool() {
+		r.reply.Error = cmp.Or(result.Get("result").Str, result.Get("errors.0").Str, result.Get("terminal_reason").Str, "the run failed")
+	} else {
+		r.say(result.Get("result").Str)
+	}
+	for _, denial := range result.Get("permission_denials").Array() {
+		if name := denial.Get("tool_name").Str; claudeEdits(name) {
+			r.refuse(Call{Name: name, Detail: detail(denial.Get("tool_input"))})
+		}
+	}
+	// Unlike usage, modelUsage covers Claude Code's own sub-agents.
+	r.reply.InputTokens, r.reply.CachedTokens, r.reply.OutputTokens, r.reply.CostUSD = 0, 0, 0, result.Get("total_cost_usd").Num
+	for _, usage := range result.Get("modelUsage").Map() {
+		cached := usage.Get("cacheReadInputTokens").Int()
+		r.use(usage.Get("inputTokens").Int()+usage.Get("cacheCreationInputTokens").Int()+cached, cached, usage.Get("outputTokens").Int(), 0)
+	}
+}
+
+func claudeEdits(tool string) bool {
+	return tool == "Edit" || tool == "Write" || tool == "NotebookEdit"
+}

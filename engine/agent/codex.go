@@ -1,0 +1,60 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// codexCommand relies on Codex's sandbox, which confines its shell too. Codex
+// reads files through that shell, so every role keeps it.
+func codexCommand(r Request, may rights, _ *environment) []string {
+	sandbox := "read-only"
+	if may.edit {
+		sandbox = "workspace-write"
+	}
+	return slices.Concat([]string{
+		"codex", "exec", "--json", "--skip-git-repo-check", "--sandbox=" + sandbox,
+		// A request to leave the sandbox goes to a person, and with none there it
+		// is refused. Under "never" the refusal would leave no event to read.
+		`--config=approval_policy="on-request"`, `--config=approvals_reviewer="user"`,
+		// A bare enabled=false is an error where the server is not registered.
+		`--config=mcp_servers.soloflow={command="true",enabled=false}`,
+	}, option("--model=", r.Model), option("--config=model_reasoning_effort=", r.Effort), []string{"-"})
+}
+
+func readCodex(r *Reader, event gjson.Result) {
+	switch event.Get("type").Str {
+	case "thread.started":
+		r.reply.Session = event.Get("thread_id").Str
+	case "item.started":
+		beginCodexItem(r, event.Get("item"))
+	case "item.completed":
+		item := event.Get("item")
+		id, status := item.Get("id").Str, item.Get("status").Str
+		if item.Get("type").Str == "agent_message" {
+			r.say(item.Get("text").Str)
+		}
+		beginCodexItem(r, item)
+		call := r.end(id, time.Now(), status == "failed" || status == "declined")
+		// A patch that does not apply is turned down before it becomes an item.
+		if call.Failed && call.Name == "file_change" {
+			r.refuse(call)
+		}
+	case "turn.completed":
+		r.finished = true
+		usage := event.Get("usage")
+		r.use(usage.Get("input_tokens").Int(), usage.Get("cached_input_tokens").Int(), usage.Get("output_tokens").Int(), 0)
+	case "turn.failed":
+		r.reply.Error = cmp.Or(event.Get("error.message").Str, "the turn failed")
+	}
+}
+
+func beginCodexItem(r *Reader, item gjson.Result) {
+	id, kind := item.Get("id").Str, item.Get("type").Str
+	if _, begun := r.open[id]; !begun && slices.Contains([]string{"command_execution", "file_change", "mcp_tool_call", "web_search"}, kind) {
+		r.begin(id, cmp.Or(item.Get("tool").Str, kind), item, time.Now())
+	}
+}

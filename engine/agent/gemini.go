@@ -1,0 +1,76 @@
+package agent
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// geminiDenying runs a command with the tools in $1 denied. Only an admin policy
+// outranks what the user has chosen to "always allow", and it must be a file.
+const geminiDenying = `policies=$(mktemp -d) || exit
+trap 'rm -rf "$policies"' EXIT
+trap 'exit 143' TERM
+printf '[[rule]]\ntoolName = [%s]\ndecision = "deny"\npriority = 999\n' "$1" >"$policies/role.toml" || exit
+shift
+"$@" --admin-policy="$policies"`
+
+func geminiCommand(r Request, may rights, _ *environment) []string {
+	// Not "plan": with nobody to ask, leaving that mode approves everything.
+	mode, denied := "default", `"run_shell_command", "write_file", "replace", "enter_plan_mode"`
+	if may.edit {
+		mode, denied = "auto_edit", `"run_shell_command", "enter_plan_mode"`
+	}
+	args := append([]string{
+		"gemini", "--output-format=stream-json", "--approval-mode=" + mode,
+		"--skip-trust", // of the folder, which a person has trusted with the workflow
+		"--allowed-mcp-server-names=soloflow-allows-none",
+	}, option("--model=", r.Model)...)
+	if may.shell {
+		return args
+	}
+	return slices.Concat([]string{"sh", "-c", geminiDenying, "gemini", denied}, args)
+}
+
+func readGemini(r *Reader, event gjson.Result) {
+	switch event.Get("type").Str {
+	case "init":
+		r.reply.Session, r.reply.Model = event.Get("session_id").Str, event.Get("model").Str
+	case "message":
+		if event.Get("role").Str == "assistant" && r.text.Len() < maxLine {
+			r.text.WriteString(event.Get("content").Str)
+		}
+	case "tool_use":
+		r.say("") // what came before a call was not the answer
+		r.begin(event.Get("tool_id").Str, event.Get("tool_name").Str, event.Get("parameters"), time.Now())
+	case "tool_result":
+		call := r.end(event.Get("tool_id").Str, time.Now(), event.Get("status").Str != "success")
+		if (call.Name == "write_file" || call.Name == "replace") && geminiRefused(event.Get("error")) {
+			r.refuse(call)
+		}
+	case "result":
+		r.finished = true
+		if event.Get("status").Str != "success" {
+			r.reply.Error = cmp.Or(event.Get("error.message").Str, "the run failed")
+		}
+		stats := event.Get("stats")
+		// Thinking is in the total only.
+		input := stats.Get("input_tokens").Int()
+		r.use(input, stats.Get("cached").Int(), max(stats.Get("output_tokens").Int(), stats.Get("total_tokens").Int()-input), 0)
+		// Under "auto" a small model picks the one that does the work.
+		var most int64
+		for model, usage := range stats.Get("models").ForEach {
+			if tokens := usage.Get("total_tokens").Int(); tokens >= most {
+				r.reply.Model, most = model.Str, tokens
+			}
+		}
+	}
+}
+
+func geminiRefused(failure gjson.Result) bool {
+	return slices.Contains([]string{"tool_not_registered", "policy_violation", "path_not_in_workspace"}, failure.Get("type").Str) ||
+		strings.HasPrefix(failure.Get("message").Str, "Path not in workspace")
+}

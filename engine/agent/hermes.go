@@ -1,0 +1,60 @@
+package agent
+
+import (
+	"cmp"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// hermesExporting runs one query and prints its session as a line of JSON.
+// Hermes takes no prompt on standard input, mixes warnings and diffs into its
+// answer, and reports usage only under -z, which skips approvals.
+const hermesExporting = `export HERMES_WRITE_SAFE_ROOT="${HERMES_WRITE_SAFE_ROOT:-$PWD}"
+prompt=$(cat)
+{ log=$(hermes chat --query="$prompt" "$@" 2>&1 >&3); } 3>&2
+status=$?
+printf '%s\n' "$log" | grep -v '^session_id: ' >&2
+session=$(printf '%s\n' "$log" | sed -n 's/^session_id: //p' | tail -n 1)
+[ -z "$session" ] || hermes sessions export --session-id "$session" -
+exit $status`
+
+func hermesCommand(r Request, may rights, env *environment) []string {
+	// Naming toolsets leaves out every MCP server. Reading and writing share
+	// one, so a role that may not edit gets a folder in which nothing can be made.
+	toolsets := "file,web,todo"
+	if may.shell {
+		toolsets += ",terminal"
+	}
+	env.unset("HERMES_WRITE_SAFE_ROOT")
+	if !may.edit {
+		env.set("HERMES_WRITE_SAFE_ROOT", os.DevNull)
+	}
+	return append([]string{"sh", "-c", hermesExporting, "hermes", "--quiet", "--source=tool", "--toolsets=" + toolsets}, option("--model=", r.Model)...)
+}
+
+func readHermes(r *Reader, session gjson.Result) {
+	r.reply.Session, r.reply.Model = session.Get("id").Str, session.Get("model").Str
+	cached := session.Get("cache_read_tokens").Int()
+	r.use(session.Get("input_tokens").Int()+session.Get("cache_write_tokens").Int()+cached, cached,
+		session.Get("output_tokens").Int(), cmp.Or(session.Get("actual_cost_usd").Num, session.Get("estimated_cost_usd").Num))
+	for _, message := range session.Get("messages").ForEach {
+		role, content, calls := message.Get("role").Str, message.Get("content").Str, message.Get("tool_calls")
+		at := time.UnixMicro(int64(message.Get("timestamp").Num * 1e6))
+		if r.finished = role == "assistant" && len(calls.Array()) == 0; r.finished {
+			r.say(content)
+		}
+		for _, call := range calls.Array() {
+			r.begin(call.Get("id").Str, call.Get("function.name").Str, gjson.Parse(call.Get("function.arguments").Str), at)
+		}
+		if role == "tool" {
+			failure := gjson.Get(content, "error").Str
+			call := r.end(message.Get("tool_call_id").Str, at, failure != "" || gjson.Get(content, "exit_code").Int() != 0)
+			if (call.Name == "write_file" || call.Name == "patch") && (strings.Contains(failure, " denied: '") || strings.HasPrefix(failure, "Refusing to write")) {
+				r.refuse(call)
+			}
+		}
+	}
+}

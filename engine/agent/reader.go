@@ -1,0 +1,171 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+const (
+	maxLine   = 32 << 20 // a longer event is passed over; Hermes prints a whole session as one
+	maxCalls  = 1000     // later calls still count towards Denied
+	maxDetail = 200
+	maxError  = 1000
+)
+
+// Reply is what came of a run. It failed if Error is not empty.
+type Reply struct {
+	Text    string // the final answer
+	Session string // the client's own id for the run
+	Model   string // empty if the client does not say
+	Error   string
+	Denied  bool // an edit was refused, so another attempt would fare no better
+
+	InputTokens  int64 // cached ones included
+	CachedTokens int64
+	OutputTokens int64
+	CostUSD      float64 // zero if the client does not say
+
+	Calls []Call
+}
+
+// Call is one use of a tool.
+type Call struct {
+	Name       string
+	Detail     string // the command, path or query: masked, and cut short
+	Start, End time.Time
+	Failed     bool
+}
+
+// Reader takes an agent's standard output as it comes, and keeps only what
+// goes into a [Reply]. It is not safe for concurrent use.
+type Reader struct {
+	agent string
+	read  func(*Reader, gjson.Result)
+
+	line     []byte
+	overlong bool
+
+	reply    Reply
+	text     strings.Builder // the latest message
+	finished bool            // the agent ended its turn
+	refused  string          // the first edit that was refused
+	open     map[string]Call // by the client's id for the call
+	counted  string          // the last message whose usage was added
+}
+
+// NewReader returns a Reader for one run of an agent from [Names].
+func NewReader(agent string) *Reader {
+	return &Reader{agent: agent, read: dialects()[agent].read, open: map[string]Call{}}
+}
+
+// Write never fails: closing its output would kill the agent.
+func (r *Reader) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		if r.overlong = r.overlong || len(r.line)+len(piece) > maxLine; !r.overlong {
+			r.line = append(r.line, piece...)
+		}
+		if piece[len(piece)-1] == '\n' {
+			r.endLine()
+		}
+	}
+	return len(p), nil
+}
+
+func (r *Reader) endLine() {
+	if !r.overlong && gjson.ValidBytes(r.line) {
+		r.read(r, gjson.ParseBytes(r.line))
+	}
+	r.line, r.overlong = r.line[:0], false
+}
+
+// Reply judges the run, once the process has ended.
+func (r *Reader) Reply(exitCode int, stderr string) Reply {
+	r.endLine()
+	for id := range r.open {
+		r.end(id, time.Now(), true)
+	}
+	reply := r.reply
+	reply.Text = r.text.String()
+	stderr = lastLines(stderr)
+	switch {
+	case r.refused != "":
+		reply.Denied, reply.Error = true, fmt.Sprintf("%s was denied an edit: %s", r.agent, r.refused)
+	case reply.Error != "":
+		reply.Error = r.agent + ": " + shorten(reply.Error, maxError)
+	case exitCode != 0:
+		reply.Error = fmt.Sprintf("%s exited with status %d: %s", r.agent, exitCode, cmp.Or(stderr, "it gave no reason"))
+	case !r.finished:
+		reply.Error = fmt.Sprintf("%s stopped before it answered: %s", r.agent, cmp.Or(stderr, "it gave no reason"))
+	}
+	return reply
+}
+
+func (r *Reader) say(text string) {
+	r.text.Reset()
+	r.text.WriteString(text)
+}
+
+func (r *Reader) use(input, cached, output int64, cost float64) {
+	r.reply.InputTokens += input
+	r.reply.CachedTokens += cached
+	r.reply.OutputTokens += output
+	r.reply.CostUSD += cost
+}
+
+// begin notes a call of the tool name with its arguments.
+func (r *Reader) begin(id, name string, arguments gjson.Result, at time.Time) {
+	if len(r.open) < maxCalls {
+		r.open[strings.Clone(id)] = Call{Name: shorten(name, maxDetail), Detail: detail(arguments), Start: at}
+	}
+}
+
+// detail picks the argument that says most about a call.
+func detail(arguments gjson.Result) string {
+	for _, key := range []string{"command", "file_path", "filePath", "notebook_path", "pattern", "path", "changes.0.path", "query", "url"} {
+		if value := arguments.Get(key).Str; value != "" {
+			return shorten(value, maxDetail)
+		}
+	}
+	return ""
+}
+
+// end closes a call and returns it.
+func (r *Reader) end(id string, at time.Time, failed bool) Call {
+	call, ok := r.open[id]
+	delete(r.open, id)
+	call.End, call.Failed = at, failed
+	if ok && len(r.reply.Calls) < maxCalls {
+		r.reply.Calls = append(r.reply.Calls, call)
+	}
+	return call
+}
+
+// refuse notes an edit that the agent had no right to make.
+func (r *Reader) refuse(edit Call) {
+	r.refused = cmp.Or(r.refused, strings.TrimSpace(edit.Name+" "+edit.Detail))
+}
+
+// shorten masks first, as a secret cut in half would no longer be recognised.
+// The copy lets go of the line that text came from.
+func shorten(text string, limit int) string {
+	if text = redact.Text(strings.TrimSpace(text)); len(text) > limit {
+		return strings.ToValidUTF8(text[:limit], "") + "…"
+	}
+	return strings.Clone(text)
+}
+
+// lastLines returns the end of standard error, where clients give their reason.
+func lastLines(stderr string) string {
+	stderr = redact.Text(strings.TrimSpace(stderr))
+	if len(stderr) > maxError {
+		return "…" + strings.ToValidUTF8(stderr[len(stderr)-maxError:], "")
+	}
+	return stderr
+}
