@@ -1,5 +1,92 @@
 // Package redact masks secrets in text.
+//
+// A secret is known by its own shape (a provider's prefix, a private key) or by
+// what introduces it (a name, a flag, a header, a URL, a label in a sentence),
+// never by randomness alone: hashes, UUIDs and identifiers are left as they are.
+//
+// Masking is idempotent and takes time in proportion to the text, because each
+// rule looks a bounded distance around a word or consumes what it reads. Text
+// with no secret is returned without allocating. Mask first and cut afterwards:
+// half a secret may have no shape left.
 package redact
 
+import "strings"
+
+// Version rises whenever the rules mask more, so that stored text can be masked again.
+const Version = 1
+
+// Mask is what stands in place of a secret.
+const Mask = "[REDACTED]"
+
 // Text returns s with its secrets masked.
-func Text(s string) string { return s }
+func Text(s string) string {
+	// A mask can set free the word that was joined to it, so look again.
+	for {
+		masked := maskOnce(s)
+		if masked == s {
+			return s
+		}
+		s = masked
+	}
+}
+
+// span is where a secret stands. The zero span means that there is none.
+type span struct{ start, end int }
+
+func (s span) found() bool { return s.end > s.start }
+
+func maskOnce(s string) string {
+	var out strings.Builder
+	copied := 0
+	for i := 0; i < len(s); {
+		var secret span
+		switch c := s[i]; {
+		case isWord(c):
+			start := i
+			for i++; i < len(s) && isWord(s[i]); i++ {
+			}
+			secret = atWord(s, start, i)
+		case c == ':' || c == '@':
+			secret = inAddress(s, i)
+			i++
+		case c >= 0xE4: // where Chinese and Korean characters begin
+			secret = afterAsianLabel(s, i)
+			i++
+		default:
+			i++
+		}
+		if secret.start = max(secret.start, copied); secret.found() {
+			if copied == 0 {
+				out.Grow(len(s))
+			}
+			out.WriteString(s[copied:secret.start])
+			out.WriteString(Mask)
+			copied, i = secret.end, max(i, secret.end)
+		}
+	}
+	if copied == 0 {
+		return s
+	}
+	out.WriteString(s[copied:])
+	return out.String()
+}
+
+// atWord finds the secret that the word s[start:end] begins or introduces.
+func atWord(s string, start, end int) span {
+	if secret := providerToken(s, start, end); secret.found() {
+		return secret
+	}
+	word := s[start:end]
+	if word[0] == '-' {
+		if secret := afterShortFlag(s, start, end); secret.found() {
+			return secret
+		}
+	}
+	if strings.HasSuffix(word, "-BEGIN") || strings.HasSuffix(word, "-END") || word == "Private-Lines" {
+		return privateKey(s, start, end)
+	}
+	if kind := classify(word); kind != harmless {
+		return afterName(s, start, end, kind)
+	}
+	return span{}
+}

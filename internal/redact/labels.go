@@ -1,0 +1,95 @@
+package redact
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// afterEnglishLabel finds the value in a sentence that goes on at i after
+// "password" or "token": "… X", "… is X", "… for the staging database is X".
+func afterEnglishLabel(s string, i int, k kind) span {
+	const links wordList = " is was to be as now still just "
+	const mostWords = 7
+	if k > password {
+		return span{}
+	}
+	window := near(s, i)
+	// A value must follow a link, but for one straight after the label.
+	linked, qualified := true, false
+	for range mostWords {
+		if linked {
+			if secret := value(s, i, k, prose); secret.found() {
+				return secret
+			}
+		}
+		end := skip(window, i, func(c byte) bool { return c > ' ' })
+		word := s[i:end]
+		link := links.has(word) || strings.HasSuffix(word, ":") || word == "=" || word == "->" || word == "-"
+		qualified = qualified || linked && wordList(" for of on in ").has(word)
+		if !link && !qualified && !wordList(" has been will should set changed reset ").has(word) || word == "" || strings.HasSuffix(word, ".") {
+			break
+		}
+		linked, i = link, skip(window, end, isBlank)
+	}
+	return span{}
+}
+
+// afterAsianLabel finds the value that follows a Korean or Chinese label at i.
+func afterAsianLabel(s string, i int) span {
+	if len(s)-i < len("키") {
+		return span{}
+	}
+	var label string
+	k := password
+	switch s[i : i+len("키")] {
+	case "비":
+		label = longestAt(s[i:], "비밀번호", "비밀 번호", "비번")
+	case "암", "패", "密", "口":
+		label = longestAt(s[i:], "암호", "패스워드", "密码", "密碼", "密钥", "口令")
+	case "토", "시", "令":
+		label, k = longestAt(s[i:], "토큰", "시크릿", "令牌"), token
+	case "키":
+		label, k = "키", doubtful
+		if before := strings.TrimSuffix(s[:i], " "); wordList(" api 비밀 인증 시크릿 액세스 서비스 ").any(before, hasSuffixFold) {
+			k = token
+		}
+	}
+	if label == "" || strings.HasPrefix(s[i:], "암호화") {
+		return span{}
+	}
+	return afterParticle(s, i+len(label), k)
+}
+
+// afterParticle finds the value after what joins it to a label that ends at i.
+func afterParticle(s string, i int, k kind) span {
+	window := near(s, i)
+	for range 6 {
+		i = skip(window, i, isBlank)
+		if secret := value(s, i, k, prose); secret.found() && !isCounted(s[secret.end:]) {
+			return secret
+		}
+		link := longestAt(s[i:], "은", "는", "이거야", "이거", "이", "가", "을", "를", "도", "값", "그냥", "일단", "임시로", "현재", "지금", "아마",
+			"**", ":", "：", "=", "->", "→", "-", "是", "为", "為")
+		if link == "" {
+			break
+		}
+		i += len(link)
+	}
+	return span{}
+}
+
+// isCounted reports whether s goes on with a unit, as in 토큰은 4096개.
+func isCounted(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return strings.ContainsRune("자개회번년초분位个", r)
+}
+
+// longestAt returns the first of words that s begins with; list longer ones first.
+func longestAt(s string, words ...string) string {
+	for _, word := range words {
+		if strings.HasPrefix(s, word) {
+			return word
+		}
+	}
+	return ""
+}

@@ -1,0 +1,231 @@
+package redact
+
+import "strings"
+
+// kind says what a name promises of the value that follows it.
+type kind uint8
+
+const (
+	harmless kind = iota
+	doubtful      // "key" or "sig": only a value that looks generated counts
+	token         // a generated value, but the name is common in code too
+	password      // a person chose it, so it may look like anything
+	scheme        // "Bearer": the value follows after a space
+	header        // "Authorization": a scheme, then the value
+	cookie        // a list of values
+)
+
+// Words before "key" or "token" that settle what it is.
+const (
+	secretKeys wordList = " api access secret private priv auth app client master signing sign encryption encrypt crypto license licence" +
+		" account service admin subscription consumer deploy shared hmac aes jwt webhook write developer role "
+	publicKeys wordList = " public pub publishable primary foreign unique cache sort partition range hash index object row map dict lookup group" +
+		" storage idempotency translation route routing query hot short meta ctrl page next continuation cancel cancellation eos bos pad unk sep mask max "
+)
+
+// classify judges a name such as DB_PASSWORD, apiKey or --client-secret by how
+// it ends. It sees every word, so the last letters decide most of them.
+func classify(name string) kind {
+	for len(name) > 2 && !isLetter(name[len(name)-1]) { // API_KEY_2
+		name = name[:len(name)-1]
+	}
+	n := len(name)
+	if n < 2 {
+		return harmless
+	}
+	switch ending := [2]byte{name[n-2] | 0x20, name[n-1] | 0x20}; string(ending[:]) {
+	case "rd", "wd", "pw", "ss", "se", "de", "sk":
+		switch last, rest := lastPart(name); {
+		case hasSuffixFold(name, "password"), hasSuffixFold(name, "passwd"), hasSuffixFold(name, "passphrase"), hasSuffixFold(name, "passcode"):
+			return password
+		case name == "PWD", name == "PASS", name == "Pass":
+			return doubtful // a folder, or a test's result
+		case wordList(" pwd pw pass psk sshpass dbpass storepass keypass requirepass ").has(last):
+			if before, _ := lastPart(rest); !wordList(" first second last next render should must to ").has(before) {
+				return password
+			}
+		case hasSuffixFold(name, "key_base"):
+			return token
+		}
+	case "ey", "en":
+		if hasSuffixFold(name, "token") {
+			return qualified(name[:n-len("token")], token)
+		}
+		if hasSuffixFold(name, "key") {
+			return qualified(name[:n-len("key")], doubtful)
+		}
+	case "et", "al", "ls":
+		if hasSuffixFold(name, "secret") || hasSuffixFold(name, "credential") || hasSuffixFold(name, "credentials") {
+			return token
+		}
+	case "on", "ie", "er", "ic", "th", "ig", "re", "at", "ta", "wt", "od", "ev", "ng":
+		return classifyRare(name)
+	}
+	return harmless
+}
+
+func classifyRare(name string) kind {
+	switch last, rest := lastPart(name); {
+	case strings.EqualFold(last, "authorization"):
+		return header
+	case strings.EqualFold(last, "cookie"):
+		return cookie
+	case strings.EqualFold(name, "bearer"), name == "Basic":
+		return scheme
+	case wordList(" auth sig signature pat jwt bearer ").has(last), hasSuffixFold(name, "key-data"):
+		return doubtful
+	case rest != "" && wordList(" prod dev staging ").has(last):
+		if before, _ := lastPart(rest); wordList(" key token secret password ").has(before) {
+			return classify(rest)
+		}
+	}
+	return harmless
+}
+
+// qualified judges a key or token by the word before it.
+func qualified(rest string, otherwise kind) kind {
+	switch before, _ := lastPart(strings.TrimRight(rest, "_-")); {
+	case before == "":
+		return otherwise
+	case publicKeys.has(before):
+		return harmless
+	case secretKeys.has(before), isEnvName(rest) && strings.HasSuffix(rest, "_"):
+		return token
+	}
+	return otherwise
+}
+
+// lastPart splits the last word from a snake, kebab or camel-case name.
+func lastPart(name string) (last, rest string) {
+	i := len(name)
+	for i > 0 && isLetter(name[i-1]) {
+		if i--; i > 0 && isUpper(name[i]) && (isLower(name[i-1]) || isLower(at(name, i+1))) {
+			break
+		}
+	}
+	rest = name[:i]
+	if i > 0 && !isAlnum(name[i-1]) {
+		rest = name[:i-1]
+	}
+	return name[i:], rest
+}
+
+func isEnvName(name string) bool { return !some(name, isLower) }
+
+// afterName finds the value given to the name s[start:end].
+func afterName(s string, start, end int, k kind) span {
+	name, window := s[start:end], near(s, end)
+	// Step over what closes the name: "name": or ["name"] = or **name**:
+	closed := skip(window, end, func(c byte) bool { return isQuote(c) || c == '\\' || c == ']' || c == '*' })
+	i := skip(window, closed, isBlank)
+	quoted, rest := strings.ContainsAny(s[end:closed], `"'`), window[i:]
+	switch {
+	case k == scheme:
+		if i == end || i > closed && rest != "" && rest[0] != ':' && rest[0] != '=' {
+			return value(s, i, doubtful, literal)
+		}
+		return span{}
+	case strings.HasPrefix(rest, "=="), strings.HasPrefix(rest, "::"):
+		return span{}
+	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, "?="):
+		return assigned(s, i+2, k, code)
+	case strings.HasPrefix(rest, "="):
+		if i > end || isBlank(at(s, i+1)) {
+			return assigned(s, i+1, k, code)
+		}
+		if isEnvName(name) || name[0] == '-' || strings.IndexByte("?&;.", at(s, start-1)) >= 0 {
+			return assigned(s, i+1, k, literal)
+		}
+		return assigned(s, i+1, k, setting)
+	case strings.HasPrefix(rest, ":") && at(s, start-1) != '/':
+		if secret := afterType(s, i+1, k); secret.found() {
+			return secret
+		}
+		return assigned(s, i+1, k, setting)
+	case strings.HasPrefix(rest, ">") && at(s, start-1) == '<' && !isBlank(at(s, i+1)):
+		if closing := strings.Index(rest, "</"); closing > 0 && isSecret(rest[1:closing], k, literal) {
+			return span{i + 1, i + closing}
+		}
+	case strings.HasPrefix(rest, ",") && quoted: // Setenv("NAME", "value"), or a list of arguments
+		i = skip(window, i+1, isBlank)
+		if c := at(s, i); isQuote(c) || c == '\\' {
+			if secret := assigned(s, i, k, prose); secret.found() {
+				return secret
+			}
+		}
+	case name[0] == '-' && i > end && closed == end:
+		if !strings.HasPrefix(rest, "-") && !strings.Contains(name, "-no-") && !strings.Contains(name, "-ask-") {
+			return value(s, i, k, argument)
+		}
+	}
+	if secret := pairedValue(s, closed, k); secret.found() || i == end {
+		return secret
+	}
+	return afterEnglishLabel(s, i, k)
+}
+
+// assigned finds the value that follows an operator ending at i.
+func assigned(s string, i int, k kind, p place) span {
+	if p != literal {
+		if strings.HasPrefix(s[i:], "** ") {
+			i += len("**")
+		}
+		i = skip(near(s, i), i, isBlank)
+	}
+	switch k {
+	case header:
+		return credentials(s, i)
+	case cookie:
+		return cookies(s, i)
+	default:
+		return value(s, i, k, p)
+	}
+}
+
+// afterType finds the value in `name: str = "value"`, from after the colon.
+func afterType(s string, i int, k kind) span {
+	window := near(s, i)
+	i = skip(window, skip(window, i, isBlank), func(c byte) bool { return isLetter(c) || c == '&' })
+	if strings.HasPrefix(s[i:], " = ") {
+		return assigned(s, i+len(" ="), k, code)
+	}
+	return span{}
+}
+
+// pairedValue finds the value in `name: DB_PASSWORD` / `value: …`, as
+// Kubernetes, .NET and Terraform write their settings.
+func pairedValue(s string, i int, k kind) span {
+	window := near(s, i)
+	next := skip(window, i, func(c byte) bool { return c <= ' ' || c == ',' || isQuote(c) })
+	if next == i || !hasPrefixFold(s[next:], "value") {
+		return span{}
+	}
+	i = skip(window, next+len("value"), func(c byte) bool { return isBlank(c) || c == '"' })
+	if c := at(s, i); c != ':' && c != '=' {
+		return span{}
+	}
+	return assigned(s, i+1, k, setting)
+}
+
+// credentials finds what follows the scheme of an Authorization header.
+func credentials(s string, i int) span {
+	const schemes wordList = " bearer basic token bot apikey api-key key oauth negotiate ntlm ssws kakaoak "
+	window := near(s, i)
+	start := skip(window, i, func(c byte) bool { return isQuote(c) || c == '\\' })
+	if end := skip(window, start, isWord); schemes.has(s[start:end]) && isBlank(at(s, end)) {
+		return value(s, skip(window, end, isBlank), token, argument)
+	}
+	return value(s, i, doubtful, setting)
+}
+
+// cookies spans the rest of a Cookie header, if it holds something generated.
+func cookies(s string, i int) span {
+	inHeader := func(c byte) bool { return c >= ' ' && c < 0x7F && c != '\\' && !isQuote(c) }
+	window := near(s, i)
+	i = skip(window, i, isQuote)
+	name := skip(window, i, func(c byte) bool { return isWord(c) || c == '.' })
+	if list := s[i:skip(window, i, inHeader)]; at(s, name) != '=' || len(list) < shortestKey || wordy(list) || strings.ContainsAny(list, "$[{<") {
+		return span{}
+	}
+	return span{name + 1, skip(s, name, inHeader)}
+}

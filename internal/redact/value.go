@@ -1,0 +1,216 @@
+package redact
+
+import "strings"
+
+// place says how likely a bare word is to be the value itself, where it stands.
+type place uint8
+
+const (
+	prose    place = iota // the password is X
+	code                  // password = X
+	setting               // password: X, in YAML or in code
+	argument              // --password X
+	literal               // PASSWORD=X, or anything in quotes
+)
+
+const (
+	shortestPassword = 3
+	shortestToken    = 8
+	shortestKey      = 16 // of a value whose name is in doubt
+)
+
+// ordinary words follow a secret's name without being its value.
+const ordinary wordList = " true false null nil none undefined yes no on off string str text int bool boolean number bytes any object varchar char" +
+	" required optional empty missing invalid incorrect wrong expired hidden masked redacted omitted unset set same include omit same-origin" +
+	" password passwd pass pwd pw secret token key value env stdin prompt file flag option argument is to and or the a an for in with if as not" +
+	" bcrypt argon2 argon2id scrypt pbkdf2 md5 sha1 sha256 sha-256 sha512 base64 utf-8 utf8 aes256 aes-256 oauth2 2fa u8 uint8 read write todo tbd n/a ok "
+
+// value spans the value that begins at i, if it is a secret.
+func value(s string, i int, k kind, p place) span {
+	if v, ok := quotedValue(s, i); ok {
+		// Backticks set off names as often as values.
+		if s[i] != '`' && (p != prose || k == password && at(s, i-2) != ',') {
+			p = literal
+		}
+		if isSecret(s[v.start:v.end], k, p) {
+			return v
+		}
+		return span{}
+	}
+	i = skip(near(s, i), i, isQuote) // a quote that was cut off, or is far away
+	end := bareEnd(near(s, i), i, k, p)
+	v := s[i:end]
+	if p < argument && isExpression(v, at(s, end)) || !isSecret(v, k, p) && !isLoneWord(s, i, end, k, p) {
+		return span{}
+	}
+	return span{i, bareEnd(s, i, k, p)}
+}
+
+// quotedValue spans the inside of the quotes that open at i and close on the same line.
+func quotedValue(s string, i int) (span, bool) {
+	window := near(s, i)
+	for _, pair := range [...][2]string{{`"`, `"`}, {`'`, `'`}, {"`", "`"}, {`\"`, `\"`}, {"“", "”"}, {"‘", "’"}, {"**", "**"}} {
+		if !strings.HasPrefix(s[i:], pair[0]) {
+			continue
+		}
+		start := i + len(pair[0])
+		for end := start; end < len(window) && s[end] != '\n'; end++ {
+			if strings.HasPrefix(s[end:], pair[1]) {
+				return span{start, end}, true
+			}
+			if s[end] == '\\' {
+				end++
+			}
+		}
+	}
+	return span{}, false
+}
+
+// bareEnd returns where a value without quotes ends. A password may hold almost
+// any sign, so only what trails it is taken for punctuation.
+func bareEnd(s string, start int, k kind, p place) int {
+	end := start
+	for ; end < len(s); end++ {
+		c := s[end]
+		if c <= ' ' || c >= 0x7F || isQuote(c) || c == '\\' && strings.IndexByte("nrt\"\n", at(s, end+1)) >= 0 {
+			break
+		}
+		if end > start && (k != password && strings.IndexByte("&;,<>)", c) >= 0 || p != prose && (c == '&' || c == ';' || c == ',') && opensSetting(s, end+1)) {
+			break
+		}
+	}
+	for end > start && strings.IndexByte(".,;:)}", s[end-1]) >= 0 {
+		end--
+	}
+	return end
+}
+
+// opensSetting reports whether another name=value begins at i.
+func opensSetting(s string, i int) bool {
+	end := skip(near(s, i), i, isWord)
+	return end > i+1 && at(s, end) == '='
+}
+
+// isSecret judges a value by its name and its place.
+func isSecret(v string, k kind, p place) bool {
+	if len(v) < shortestPassword || isPlaceholder(v) || ordinary.has(v) || isLocation(v) {
+		return false
+	}
+	spaced := strings.Contains(v, " ")
+	switch {
+	case k == password && spaced: // a passphrase, unless it is a message
+		return p == literal && isLower(v[0]) && !mentionsSecret(v) && !ordinary.any(v, hasWord)
+	case k == password && !isASCII(v):
+		return p == literal && some(v, isDigit) && !mentionsSecret(v)
+	case k == password && p >= argument:
+		return !isVariable(v)
+	case k == password:
+		return len(v) > shortestPassword && (hasSign(v) || some(v, isDigit) && !isMeasure(v) || len(v) >= shortestToken && !wordy(v))
+	case spaced || !isASCII(v) || len(v) < shortestToken:
+		return false
+	case k == token && p >= argument:
+		return !isVariable(v) && (!wordy(v) || some(v, isDigit) || hasSign(v) || len(v) >= shortestKey && !strings.Contains(v, ".") || p == literal && mentionsSecret(v) && !strings.ContainsAny(v, "_."))
+	case k == token && p != prose:
+		return !every(v, isDigit) && (!wordy(v) && (len(v) >= shortestKey || some(v, isDigit)) || p == setting && isDigit(v[len(v)-1]) && isDigit(v[len(v)-2]))
+	}
+	return len(v) >= shortestKey && !wordy(v) && !every(v, isDigit) && !strings.ContainsAny(v, ":({") && (k == token || !isHash(v))
+}
+
+// isLoneWord reports whether s[start:end] is the last word of a setting such as
+// `password: letmein`, where code would go on with a comma or name a type.
+func isLoneWord(s string, start, end int, k kind, p place) bool {
+	v, next := s[start:end], at(s, end)
+	if k != password || p != setting || len(v) <= shortestPassword || !every(v, isWord) || !isLower(v[0]) || some(v, isUpper) {
+		return false
+	}
+	last := next == 0 || next == '\n' || next == '\r' || isQuote(next) || s[start-1] == '=' && (next == ' ' || next == '&')
+	return last && !ordinary.has(v) && !isPlaceholder(v) && !strings.Contains(v, "_")
+}
+
+// isPlaceholder reports whether v refers to a value, or stands in for one.
+func isPlaceholder(v string) bool {
+	const openings wordList = " ${ $( {{ #{ %( %s %v %q \\( your my- <% ... … process.env os.environ op:// vault: arn: enc[ "
+	if v == "" || strings.HasPrefix(v, Mask[:len(Mask)-1]) || openings.any(v, hasPrefixFold) && !isDigit(v[len(v)-1]) {
+		return true
+	}
+	if strings.Contains(v, "${") || strings.Contains(v, "{{") || strings.HasSuffix(v, "xxxx") || strings.HasSuffix(v, "XXXX") || strings.HasSuffix(v, "...") || strings.Trim(v, "*xX•.-_") == "" {
+		return true
+	}
+	name := strings.TrimRight(v[1:], ">}]%")
+	named := every(name, func(c byte) bool { return isWord(c) || c == '.' || c == ':' || c == ' ' || c >= 0x80 })
+	switch v[0] {
+	case '$':
+		return named && (isEnvName(name) || wordy(name) && !some(name, isDigit)) || strings.Contains(name, "->")
+	case '<', '{', '[', '%', ':', '@':
+		return named && wordy(name) && !some(name, isDigit)
+	}
+	return false
+}
+
+// isLocation reports whether v says where a secret is kept.
+func isLocation(v string) bool {
+	const openings, endings wordList = " / ./ ../ ~/ http:// https:// file: c:\\ ", " .pem .key .json .txt .env .yaml .yml .p12 .go .py .ts .tsx .js .md "
+	return endings.any(v, hasSuffixFold) || openings.any(v, hasPrefixFold) && (v[0] != '/' || wordy(v))
+}
+
+// isExpression reports whether v, followed by next, is code: a call, an index or a field.
+func isExpression(v string, next byte) bool {
+	v = strings.TrimLeft(v, "&*!([{")
+	name := skip(v, 0, func(c byte) bool { return isAlnum(c) || c == '_' || c == '.' })
+	if name == 0 || isDigit(v[0]) || !wordy(v[:name]) && name > shortestToken {
+		return v == "" || v[0] == ']'
+	}
+	switch rest := v[name:]; {
+	case rest == "" || rest == "!" || rest == "?":
+		return strings.Contains(v, ".") && !isDigit(v[name-1]) || next == ')' && !some(v, isDigit)
+	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "->"), strings.HasPrefix(rest, "?."):
+		return true
+	default:
+		return strings.IndexByte("([<{", rest[0]) >= 0
+	}
+}
+
+// isVariable reports whether v is the name of an environment variable.
+func isVariable(v string) bool {
+	return isEnvName(v) && every(v, isWord) && (strings.Contains(v, "_") || mentionsSecret(v)) && wordy(v) && !isDigit(v[len(v)-1])
+}
+
+// isMeasure reports whether v is like "8-character" or "256bit".
+func isMeasure(v string) bool {
+	unit := strings.TrimLeft(v, "0123456789-+~")
+	return len(unit) < len(v) && (unit == "" && len(v) <= 5 && !every(v, isDigit) || wordList(" char digit bit byte day ").any(unit, hasPrefixFold))
+}
+
+// isHash reports whether v is a UUID or a digest that names a commit or a file.
+func isHash(v string) bool {
+	return every(v, func(c byte) bool { return isHex(c) || c == '-' }) && (len(v) == 36 || len(v) == 40 || len(v) == 64)
+}
+
+func isASCII(v string) bool { return every(v, func(c byte) bool { return c < 0x80 }) }
+
+// hasSign reports whether v has a sign that passwords have and words do not.
+func hasSign(v string) bool {
+	return strings.ContainsAny(v[:len(v)-1], "!@#$%^&*+=~") || strings.ContainsAny(v[len(v)-1:], "@#$%^&=")
+}
+
+func mentionsSecret(v string) bool {
+	return wordList(" pass secret token key 비밀번호 ").any(v, func(s, word string) bool {
+		for i := range len(s) {
+			if s[i]|0x20 == word[0]|0x20 && hasPrefixFold(s[i:], word) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// hasWord reports whether word stands in s between spaces or its ends.
+func hasWord(s, word string) bool {
+	for s != "" {
+		var next string
+		if next, s, _ = strings.Cut(s, " "); next == word {
+			return true
+		}
+	}
+	return false
+}
