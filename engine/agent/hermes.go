@@ -52,7 +52,7 @@ func readHermes(r *Reader, session gjson.Result) {
 		if role == "tool" {
 			failure := gjson.Get(content, "error").Str
 			call := r.end(message.Get("tool_call_id").Str, at, failure != "" || gjson.Get(content, "exit_code").Int() != 0)
-			if (call.Name == "write_file" || call.Name == "patch") && (strings.Contains(failure, " denied: '") || strings.HasPrefix(failure, "Refusing to write")) {
+			if (call.Name == "write_file" || call.Name == "patch") && (strings.Contains(failure, " denied: '") || strings.HasPrefix(failure, "Refusing to write to")) {
 				r.refuse(call)
 			}
 		}

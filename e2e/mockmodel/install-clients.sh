@@ -1,0 +1,28 @@
+#!/bin/bash
+# Installs whichever of Node and the real clients are missing under DIR, laid out as isolated.sh expects of TOOLS.
+# Usage: install-clients.sh DIR    (needs micromamba)
+set -euo pipefail
+dir=$(realpath -m "${1:?usage: install-clients.sh DIR}")
+umask 022 # the clients run as another user
+
+[ -x "$dir/bin/node" ] || micromamba create -q -y -p "$dir" -c conda-forge 'nodejs=24'
+
+missing=()
+need() { [ -x "$dir/bin/$1" ] || missing+=("$2"); }
+need claude @anthropic-ai/claude-code@2.1.358
+need codex @openai/codex@0.177.4
+need gemini @google/gemini-cli@0.72.0
+need opencode opencode-ai@1.19.5
+need mcp-inspector @modelcontextprotocol/inspector@2.19.0
+[ ${#missing[@]} -eq 0 ] || PATH=$dir/bin:$PATH npm install --global --prefix "$dir" --no-audit --no-fund "${missing[@]}"
+
+if [ ! -x "$dir/bin/hermes" ]; then
+  [ -x "$dir/hermes/bin/python" ] || micromamba create -q -y -p "$dir/hermes" -c conda-forge python=3.12 pip
+  "$dir/hermes/bin/python" -m pip install -q --root-user-action=ignore 'hermes-agent[mcp]==0.19.0'
+  # pip's own launcher names DIR, which has another name inside the isolation.
+  cat >"$dir/bin/hermes" <<'SH'
+#!/bin/sh
+exec "$(dirname "$0")/../hermes/bin/python" "$(dirname "$0")/../hermes/bin/hermes" "$@"
+SH
+  chmod +x "$dir/bin/hermes"
+fi
