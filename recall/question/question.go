@@ -1,0 +1,73 @@
+// Package question reads a question about past or open work, in Korean or English.
+//
+// Parsing is pure and never fails. Each pass takes what it understands out of
+// the text (quotations, a project, an agent, periods, the phrases that show
+// intent), and the topic words that remain are the search terms. A [Query]
+// holds only what was said: defaults are the caller's.
+package question
+
+import (
+	"strings"
+	"time"
+)
+
+// Intent is what a question asks for.
+type Intent string
+
+// The intents.
+const (
+	Done   Intent = "done"   // a report of past work
+	Next   Intent = "next"   // the work that is still open
+	Both   Intent = "both"   // the report, then what is open
+	Search Intent = "search" // where a topic came up
+)
+
+// Language is the language that a question is written in.
+type Language string
+
+// The languages. A question with any Hangul outside quotes and names is Korean.
+const (
+	English Language = "en"
+	Korean  Language = "ko"
+)
+
+// Query is what a question said.
+type Query struct {
+	Intent Intent
+	// From and To are the first instants of the period's first and last day, in
+	// the clock's zone. Both are zero when no period is named.
+	From, To time.Time
+	// Agent is claude, codex, gemini, cursor, opencode, hermes, or empty.
+	Agent string
+	// Project is one of the names given to [Parse], or empty.
+	Project string
+	// Terms are topic words and quoted phrases in lower case, never nil.
+	Terms    []string
+	Language Language
+}
+
+// End returns the first instant after the period, or zero when there is none.
+func (q Query) End() time.Time {
+	if q.To.IsZero() {
+		return time.Time{}
+	}
+	return dateOf(q.To).add(1).start(q.To.Location())
+}
+
+// Parse reads a question asked at now. Projects are the names it may refer to.
+// Only its first 2,000 bytes count.
+func Parse(text string, now time.Time, projects []string) Query {
+	s := newSentence(text)
+	q := Query{Project: s.takeProject(projects), Language: English}
+	if strings.ContainsFunc(s.text, isHangul) || strings.ContainsFunc(text, isHangul) && !strings.ContainsFunc(s.text, isLatin) {
+		q.Language = Korean
+	}
+	s.korean = q.Language == Korean
+	q.Agent = s.takeAgent()
+	mentions := s.takePeriods(now)
+	q.Intent, q.Terms = s.readIntent(q.Agent != "" || q.Project != "")
+	if p, ok := s.period(mentions, q.Intent, dateOf(now)); ok {
+		q.From, q.To = p.from.start(now.Location()), p.to.start(now.Location())
+	}
+	return q
+}
