@@ -1,0 +1,41 @@
+package router
+
+import (
+	"strings"
+
+	"soloflow.invalid/soloflow.git/router/internal/model"
+)
+
+// maxReasons keeps an explanation to a line.
+const maxReasons = 3
+
+func explain(cues []model.Cue, chosen, likeliest model.Class) string {
+	reasons := trained.Evidence(cues, likeliest)
+	switch {
+	case len(reasons) == 0:
+		return "Nothing clearly marks it as quick, visual or ultrabrain, so it gets the default."
+	case chosen != likeliest:
+		return "It mentions " + list(reasons) + ", which is too little to be sure of " + likeliest.String() + ", so it gets the default."
+	}
+	return "It mentions " + list(reasons) + "."
+}
+
+// list words the strongest cues as in `colour ("darker") and a size`.
+func list(cues []model.Cue) string {
+	cues = cues[:min(len(cues), maxReasons)]
+	var b strings.Builder
+	for i, cue := range cues {
+		switch {
+		case i == 0:
+		case i == len(cues)-1:
+			b.WriteString(" and ")
+		default:
+			b.WriteString(", ")
+		}
+		b.WriteString(trained.Concepts[cue.Concept].Name)
+		if !strings.Contains(cue.Words, "<") { // a placeholder would mean nothing to the reader
+			b.WriteString(" (“" + cue.Words + "”)")
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,156 @@
+package model
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// Phrase is one entry of the lexicon.
+type Phrase struct {
+	Text    string // as Normalize writes it
+	Concept int16  // an index into Concepts, or one of the marks below
+	Shorter int16  // the longest other phrase that Text begins with, or -1
+	Stem    bool   // any letters may follow
+}
+
+// Marks are phrases that act on their clause instead of naming a concept.
+const (
+	Ignored         = -1 - iota // only hides the shorter phrases inside it
+	DismissesRest               // "no need to redesign it"
+	DismissesStart              // "the layout is fine"
+	DismissesClause             // "样式不用改", "不用改样式"
+)
+
+// Cue is a concept that a task mentions.
+type Cue struct {
+	Concept  int
+	Words    string  // its first phrase in the task
+	Strength float64 // 1 for one phrase, and growing slowly with more
+}
+
+// Read returns the concepts in a task, in order of first mention.
+func (m *Model) Read(task string) []Cue {
+	text := Normalize(request(task))
+	found := make([]*Phrase, 0, 32)
+	for clause := range strings.SplitSeq(text, clauseEnd) {
+		found = m.readClause(found, clause)
+	}
+	found = m.readClause(found, lengthOf(text))
+
+	cues := make([]Cue, 0, min(len(found), len(m.Concepts)))
+	for _, p := range found {
+		if at := slices.IndexFunc(cues, func(c Cue) bool { return c.Concept == int(p.Concept) }); at >= 0 {
+			cues[at].Strength++
+		} else {
+			cues = append(cues, Cue{int(p.Concept), p.Text, 1})
+		}
+	}
+	for i := range cues {
+		cues[i].Strength = math.Sqrt(min(cues[i].Strength, 4))
+	}
+	return cues
+}
+
+// readClause adds the phrases that are new to found, leaving out what the clause dismisses.
+func (m *Model) readClause(found []*Phrase, clause string) []*Phrase {
+	start := len(found)
+	for at := 0; at < len(clause); {
+		p := m.longest(clause[at:], at == 0 || clause[at-1] == ' ')
+		if p == nil {
+			at += nextStart(clause[at:])
+			continue
+		}
+		switch p.Concept {
+		case Ignored:
+		case DismissesRest:
+			return found
+		case DismissesStart:
+			found = found[:start]
+		case DismissesClause:
+			return found[:start]
+		default:
+			if !slices.Contains(found, p) {
+				found = append(found, p)
+			}
+		}
+		at += len(p.Text)
+		if at < len(clause) && isLatin(clause[at]) {
+			at += nextStart(clause[at:])
+		}
+	}
+	return found
+}
+
+// longest returns the longest phrase that text begins with, or nil. Every such
+// phrase is a prefix of the last entry that does not sort after text.
+func (m *Model) longest(text string, opensWord bool) *Phrase {
+	if text[0] == ' ' {
+		return nil
+	}
+	i := sort.Search(len(m.Phrases), func(i int) bool { return m.Phrases[i].Text > text }) - 1
+	for ; i >= 0; i = int(m.Phrases[i].Shorter) {
+		p := &m.Phrases[i]
+		if rest, ok := strings.CutPrefix(text, p.Text); ok && p.fits(rest, opensWord) {
+			return p
+		}
+	}
+	return nil
+}
+
+// fits reports whether p, followed by rest, is a word and not part of another.
+func (p *Phrase) fits(rest string, opensWord bool) bool {
+	if r, size := utf8.DecodeRuneInString(p.Text); size == len(p.Text) && isHangul(r) {
+		return opensWord // 색 is a colour, but not in 검색
+	}
+	if p.Stem || !isLatin(p.Text[len(p.Text)-1]) {
+		return true
+	}
+	switch ending, _, _ := strings.Cut(rest, " "); ending {
+	case "", "s":
+		return true
+	case "es", "d", "ed", "ing":
+		return len(p.Text) > 2
+	}
+	return false
+}
+
+// nextStart returns the offset of the next place where a phrase may begin.
+// Korean compounds and Chinese have no spaces, so there any letter may.
+func nextStart(text string) int {
+	if text[0] >= utf8.RuneSelf {
+		_, size := utf8.DecodeRuneInString(text)
+		return size
+	}
+	if space := strings.IndexByte(text, ' '); space >= 0 {
+		return space + 1
+	}
+	return len(text)
+}
+
+// lengthOf returns the placeholder for a text's length, counted in English words or their equivalent.
+func lengthOf(text string) string {
+	words, previous := 0.0, ' '
+	for _, r := range text {
+		switch {
+		case isHangul(r):
+			words += 0.4
+		case r >= utf8.RuneSelf:
+			words += 0.55
+		case previous == ' ' && r != '\n':
+			words++
+		}
+		previous = r
+	}
+	switch {
+	case words < 9:
+		return "<brief>"
+	case words < 20:
+		return "<short>"
+	case words < 80:
+		return "<long>"
+	}
+	return "<essay>"
+}

@@ -1,0 +1,186 @@
+package model
+
+import (
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	clauseEnd = "\n"
+	// maxLiteral is the most bytes that a quotation may have and still be a mere
+	// label or command. A longer one may be the request itself.
+	maxLiteral = 48
+)
+
+// Normalize returns text as lower-case words, each followed by one space, with
+// a line for each clause. Articles and object particles are dropped, and
+// literals become placeholders such as <file>, so that "architecture.md" is a
+// file and says nothing about architecture.
+func Normalize(text string) string {
+	text = norm.NFKC.String(text)
+	var b strings.Builder
+	b.Grow(len(text) + len(text)/4)
+	for text != "" {
+		var word string
+		switch word, text = nextWord(text); word {
+		case "", "a", "an", "the", "좀":
+		case clauseEnd:
+			b.WriteString(clauseEnd)
+		default:
+			b.WriteString(word)
+			b.WriteByte(' ')
+		}
+	}
+	return b.String()
+}
+
+// nextWord cuts one word, literal or sign from the start of text.
+func nextWord(text string) (word, rest string) {
+	r, size := utf8.DecodeRuneInString(text)
+	rest = text[size:]
+	switch {
+	case r == ' ':
+		return "", rest
+	case r < utf8.RuneSelf && (isLatin(text[0]) || strings.ContainsRune("#./", r) && rest != "" && isLatin(rest[0])):
+		end := latinEnd(text)
+		return latinWord(text[:end]), text[end:]
+	case unicode.IsLetter(r):
+		end := strings.IndexFunc(text, func(r rune) bool { return r < utf8.RuneSelf || !unicode.IsLetter(r) })
+		if end < 0 {
+			end = len(text)
+		}
+		return strings.TrimRight(text[:end], "을를"), text[end:]
+	case r == '<':
+		if end := strings.IndexByte(text[:min(len(text), len("<stylesheet>"))], '>'); end > 0 {
+			return text[:end+1], text[end+1:]
+		}
+	case r == '?':
+		return "?", clauseEnd + rest
+	case r == '→':
+		return "to", rest
+	case strings.ContainsRune("\n.,;:!()。—", r):
+		return clauseEnd, rest
+	}
+	if closer := closerOf(r); closer != 0 {
+		if end := strings.IndexRune(rest[:min(len(rest), maxLiteral)], closer); end >= 0 {
+			return literal(rest[:end], r), rest[end+utf8.RuneLen(closer):]
+		}
+	}
+	return "", rest
+}
+
+func closerOf(opener rune) rune {
+	switch opener {
+	case '"', '\'', '`':
+		return opener
+	case '“', '‘', '「', '『':
+		return opener + 1
+	}
+	return 0
+}
+
+func literal(quoted string, opener rune) string {
+	if quoted != "" && latinEnd(quoted) == len(quoted) {
+		if word := latinWord(quoted); strings.HasPrefix(word, "<") {
+			return word
+		}
+	}
+	if opener == '`' {
+		return "<code>"
+	}
+	return "<quoted>"
+}
+
+// latinEnd returns the length of the word that opens text, which runs on
+// through the signs inside a path, a version or a contraction.
+func latinEnd(text string) int {
+	end := 1
+	for end < len(text) {
+		joiner := 0
+		if strings.IndexByte("./'", text[end]) >= 0 {
+			joiner = 1
+		} else if strings.HasPrefix(text[end:], "’") {
+			joiner = len("’")
+		}
+		if end+joiner == len(text) || !isLatin(text[end+joiner]) {
+			break
+		}
+		end += joiner + 1
+	}
+	return end
+}
+
+// latinWord returns a word in lower case, or the placeholder for its shape.
+func latinWord(word string) string {
+	const digits = "0123456789"
+	lower := strings.ToLower(word)
+	if !strings.ContainsAny(lower, digits+"#./_'’") {
+		if isCamelCase(word) {
+			return "<name>"
+		}
+		return lower
+	}
+	number := strings.TrimPrefix(lower, "v")
+	unit := strings.TrimLeft(number, digits+".")
+	switch {
+	case lower[0] == '#':
+		if (len(lower) == len("#rrggbb") || len(lower) == len("#rgb") && strings.Trim(lower, digits) != "#") && strings.Trim(lower, digits+"abcdef") == "#" {
+			return "<colour>"
+		}
+		return "<number>"
+	case unit == "" && strings.Contains(number, "."):
+		return "<version>"
+	case unit != number && strings.ContainsAny(number[:1], digits):
+		return quantity(lower, unit)
+	case strings.Contains(lower, "."):
+		return fileKind(lower)
+	case strings.Contains(lower, "_"), lower[0] == '/':
+		return "<name>"
+	}
+	return strings.Map(func(r rune) rune {
+		switch r {
+		case '\'', '’':
+			return -1
+		case '/':
+			return ' '
+		}
+		return r
+	}, lower)
+}
+
+func quantity(word, unit string) string {
+	switch unit {
+	case "px", "rem", "em", "pt", "dp", "vh", "vw":
+		return "<size>"
+	case "fa", "pc", "d": // 2FA, 2PC, 3D
+		return word
+	}
+	return "<number>"
+}
+
+func fileKind(name string) string {
+	switch name {
+	case "next.js", "node.js", "vue.js", "three.js", "chart.js", "d3.js", "e.g", "i.e":
+		return name
+	}
+	switch path.Ext(name) {
+	case ".css", ".scss", ".less", ".svg":
+		return "<stylesheet>"
+	}
+	return "<file>"
+}
+
+// isCamelCase tells getUser from GitHub, iOS and gRPC.
+func isCamelCase(word string) bool {
+	return len(word) > len("macOS") && unicode.IsLower(rune(word[0])) && strings.ContainsFunc(word[2:], unicode.IsUpper)
+}
+
+func isLatin(b byte) bool {
+	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '_'
+}
+
+func isHangul(r rune) bool { return '가' <= r && r <= '힣' }

@@ -1,0 +1,41 @@
+package router
+
+import (
+	"math"
+	"slices"
+
+	"soloflow.invalid/soloflow.git/router/internal/model"
+)
+
+// Discipline is a kind of work. Configuration maps each to an agent and a model.
+type Discipline string
+
+// The disciplines.
+const (
+	Quick      Discipline = "quick"      // one obvious edit, command or look-up
+	Deep       Discipline = "deep"       // features, debugging, refactoring, tests, reviews
+	Visual     Discipline = "visual"     // work that is judged by looking at it
+	Ultrabrain Discipline = "ultrabrain" // system-wide design, new algorithms, proofs, distributed faults
+)
+
+// Decision is the router's answer.
+type Decision struct {
+	Discipline Discipline `json:"discipline"`
+	// Confidence is the model's estimate, from 0 to 1, that Discipline is right.
+	Confidence float64 `json:"confidence"`
+	// Reasoning is one sentence, in English, that names the evidence.
+	Reasoning string `json:"reasoning"`
+}
+
+// Route classifies a task. It accepts any text, and is safe for concurrent use.
+func Route(task string) Decision {
+	cues := trained.Read(task)
+	odds := trained.Odds(cues)
+	chosen := trained.Choose(cues, odds)
+	likeliest := model.Class(slices.Index(odds[:], slices.Max(odds[:])))
+	return Decision{
+		Discipline: Discipline(chosen.String()),
+		Confidence: math.Round(odds[chosen]*100) / 100,
+		Reasoning:  explain(cues, chosen, likeliest),
+	}
+}
