@@ -1,3 +1,31 @@
 package mcpserver
 
-func (s *Server) addMemoryTools() {}
+import (
+	"context"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/memory"
+)
+
+func (s *Server) addMemoryTools() {
+	choices := map[string][]string{"tier": memory.Tiers(), "scope": memory.Scopes()}
+
+	addTool(s, tool{
+		name:        "soloflow_remember",
+		description: "Keep a fact for later sessions, in any agent. One self-contained fact per call.",
+		effect:      stores,
+		choices:     choices,
+	}, func(ctx context.Context, c call, r app.RememberRequest) (any, error) {
+		return s.app.Remember(ctx, c.Caller, r)
+	})
+
+	addTool(s, tool{
+		name:        "soloflow_memory",
+		description: "Search remembered facts and past workflows. A hit's template runs in soloflow_create.",
+		effect:      reads,
+		choices:     choices,
+	}, func(ctx context.Context, c call, r app.MemoryRequest) (any, error) {
+		result, err := s.app.Memory(ctx, c.Caller, r)
+		return result.Fit(), err
+	})
+}

@@ -1,0 +1,50 @@
+package app
+
+import (
+	"context"
+	"io"
+
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/memory"
+)
+
+// MemoryStats counts the memories of this project and the global scope.
+type MemoryStats struct {
+	Project string `json:"project"`
+	memory.Stats
+}
+
+// MemoryStats returns the counts.
+func (a *App) MemoryStats(ctx context.Context) (MemoryStats, error) {
+	store, err := a.memoriesFor(ctx, policy.Read)
+	if err != nil {
+		return MemoryStats{}, err
+	}
+	project := a.project()
+	stats, err := store.Stats(ctx, project, a.Env.Now())
+	return MemoryStats{project, stats}, err
+}
+
+// Consolidate does at once what other calls do a little at a time.
+func (a *App) Consolidate(ctx context.Context) (MemoryStats, error) {
+	return a.MemoryStats(ctx)
+}
+
+// ExportMemories writes the memories of this project and the global scope as
+// JSON Lines, or those of every project. It returns how many it left out.
+func (a *App) ExportMemories(ctx context.Context, w io.Writer, everyProject bool) (leftOut int, err error) {
+	store, err := a.memoriesFor(ctx, policy.Read)
+	if err != nil {
+		return 0, err
+	}
+	return store.Export(ctx, w, a.project(), everyProject)
+}
+
+// ImportMemories stores what [App.ExportMemories] or another program wrote.
+func (a *App) ImportMemories(ctx context.Context, r io.Reader) (memory.Imported, error) {
+	store, err := a.memoriesFor(ctx, policy.Create)
+	if err != nil {
+		return memory.Imported{}, err
+	}
+	return store.Import(ctx, r, a.project(), a.Env.Now())
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+)
+
+const (
+	// payloadPatience is how long a hook waits for a client that may send nothing.
+	payloadPatience = 100 * time.Millisecond
+	// hookPatience is the longest that a session waits, whatever goes wrong.
+	hookPatience = time.Second
+)
+
+func (c *cli) briefCommand() *cobra.Command {
+	var hook bool
+	cmd := &cobra.Command{
+		Use:   "brief",
+		Short: "Print what an agent starting in this folder should know",
+		Long: `Prints open workflows, next actions and the strongest memories, in up to 500 tokens,
+or nothing if there is nothing to say.`,
+		Example: `  soloflow-mcp brief
+  soloflow-mcp brief --hook`,
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{standalone: ""},
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if hook {
+				c.briefHook(cmd.Context())
+				return nil
+			}
+			if c.app, err = app.New(c.env); err != nil {
+				return err
+			}
+			brief, err := c.app.Brief(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return c.print(brief, func(p *page) {
+				if brief.Text != "" {
+					p.line("%s", brief.Text)
+				}
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&hook, "hook", false, "answer as a client's session-start hook, which never fails")
+	return cmd
+}
+
+// briefHook answers a SessionStart hook of Claude Code, Codex or Gemini CLI.
+// A failure goes to standard error, where the clients log it and carry on.
+func (c *cli) briefHook(ctx context.Context) {
+	env := c.env
+	if dir := c.hookFolder(); dir != "" {
+		env.Dir = dir
+	}
+	text, err := within(hookPatience, func() (string, error) {
+		a, err := app.New(env)
+		if err != nil {
+			return "", err
+		}
+		defer a.Close() //nolint:errcheck // what it wrote is committed
+		brief, err := a.Brief(ctx)
+		return brief.Text, err
+	})
+	if err == nil && text != "" {
+		err = json.NewEncoder(c.stdout).Encode(map[string]any{
+			"hookSpecificOutput": map[string]string{"hookEventName": "SessionStart", "additionalContext": text},
+		})
+	}
+	if err != nil {
+		fmt.Fprintf(c.stderr, "no brief from SoloFlow: %s\n", plain(app.Refuse(err).Error))
+	}
+}
+
+// hookFolder returns the session's folder from the hook's payload, or "".
+func (c *cli) hookFolder() string {
+	const maxPayload = 1 << 20
+	if isTerminal(c.stdin) {
+		return ""
+	}
+	dir, err := within(payloadPatience, func() (string, error) {
+		var payload struct{ Cwd string }
+		if err := json.NewDecoder(io.LimitReader(c.stdin, maxPayload)).Decode(&payload); err != nil {
+			return "", err
+		}
+		return filepath.EvalSymlinks(payload.Cwd)
+	})
+	if err != nil || !filepath.IsAbs(dir) {
+		return ""
+	}
+	return dir
+}
+
+// within gives up on f after patience. It is for work that no context can
+// interrupt, such as a read of a pipe; f then ends with the process.
+func within(patience time.Duration, f func() (string, error)) (string, error) {
+	var text string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = f()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return text, err
+	case <-time.After(patience):
+		return "", fmt.Errorf("gave up after %s", patience)
+	}
+}

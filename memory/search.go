@@ -1,0 +1,175 @@
+package memory
+
+import (
+	"cmp"
+	"container/heap"
+	"context"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/internal/tokenize"
+)
+
+const (
+	// shortlist is how many more memories than were asked for get a closer look.
+	shortlist = 40
+	// maxLoaded bounds a search that meets one duplicate after another.
+	maxLoaded = 2000
+	// maxTwins is how many of its duplicates' keys a match lists.
+	maxTwins = 3
+	// writtenWithin is how long after an event a note about it may be written.
+	writtenWithin = 3 * day
+)
+
+// Query is a search of one project and the global scope.
+type Query struct {
+	Project string
+	Text    string // a question or a few words; no character has a special meaning
+	Tier    Tier   // empty for all
+	Limit   int
+	// From and To, if set, favour what was written in that time. To is exclusive.
+	From, To time.Time
+	// Share is the least part of the question, by the weight of its words, that
+	// a memory must hold itself. At zero, its neighbours' words can be enough.
+	Share float64
+}
+
+// Match is a memory that a search found.
+type Match struct {
+	Memory
+	Twins []string // other keys that hold the same text
+	Share float64  // how much of the question it holds itself, from 0 to 1
+
+	score float64
+}
+
+// Search returns the best matches first. It changes nothing.
+//
+// FTS5's own ranking reads a row for every hit, and knows nothing of threads.
+// So the index only lists each word's addresses; those are scored in memory,
+// and the rows of the best few are read for a closer look.
+func (s *Store) Search(ctx context.Context, q Query, now time.Time) (matches []Match, err error) {
+	keywords := tokenize.Keywords(q.Text)
+	err = s.db.Read(ctx, func(tx *sqlite.Tx) error {
+		e, err := gather(tx, q, keywords)
+		if err != nil {
+			return err
+		}
+		notes, outcomes := e.candidates(q)
+		if matches, err = examine(tx, &notes, keywords, q.Limit+shortlist, now); err != nil {
+			return err
+		}
+		// However many workflows have run, notes keep half of the places.
+		room := max(q.Limit-len(matches), (q.Limit+1)/2)
+		episodes, err := examine(tx, &outcomes, keywords, 2*room, now)
+		matches = append(matches, episodes[:min(room, len(episodes))]...)
+		return err
+	})
+	slices.SortFunc(matches, byScore)
+	return matches[:min(q.Limit, len(matches))], err
+}
+
+func byScore(a, b Match) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), b.At.Compare(a.At), cmp.Compare(b.address, a.address))
+}
+
+// gather asks the indexes for all that they know about a query.
+func gather(tx *sqlite.Tx, q Query, keywords []string) (*evidence, error) {
+	projects, err := visible(tx, q.Project)
+	if err != nil {
+		return nil, err
+	}
+	e := &evidence{}
+	for _, p := range projects {
+		e.size += p.size
+	}
+	// list runs a query, whose first two parameters are a project's span, for each project.
+	list := func(query string, args ...any) (all []address) {
+		for _, p := range projects {
+			var joined string
+			if first, last := span(p.number); err == nil && p.size > 0 {
+				err = tx.Row(query, append([]any{first, last}, args...)...).Scan(&joined)
+			}
+			all = appendAddresses(all, joined)
+		}
+		slices.Sort(all)
+		return all
+	}
+	// Crossing into Go once for each row would cost more than finding it.
+	const addresses = `SELECT coalesce(group_concat(rowid), '') FROM `
+	for _, keyword := range keywords {
+		if match := tokenize.All([]string{keyword}); match != "" {
+			e.addWord(list(addresses+`memory_words WHERE rowid BETWEEN ? AND ? AND memory_words MATCH ?`, match))
+		}
+	}
+	if len(e.hits) == 0 {
+		return e, err
+	}
+	e.semantic = list(addresses+`memories INDEXED BY memories_semantic WHERE project = ?1 >> ?3 AND tier = 'semantic'`, projectShift)
+	if !q.From.IsZero() {
+		e.timely = list(addresses+`memories WHERE project = ?1 >> ?3 AND at >= ?4 AND at < ?5`,
+			projectShift, q.From.UnixMicro(), q.To.Add(writtenWithin).UnixMicro())
+	}
+	return e, err
+}
+
+func appendAddresses(list []address, joined string) []address {
+	list = slices.Grow(list, strings.Count(joined, ",")+1)
+	for number := range strings.SplitSeq(joined, ",") {
+		if n, err := strconv.ParseInt(number, 10, 64); err == nil {
+			list = append(list, address(n))
+		}
+	}
+	return list
+}
+
+// examine reads the best candidates until it has enough distinct memories, and
+// returns those in their final order.
+func examine(tx *sqlite.Tx, candidates *candidateHeap, keywords []string, enough int, now time.Time) ([]Match, error) {
+	heap.Init(candidates)
+	var matches []Match
+	distinct := map[int64]bool{}
+	for loaded := 0; candidates.Len() > 0 && len(distinct) < enough && loaded < maxLoaded; {
+		batch := map[address]candidate{}
+		var wanted []address
+		for candidates.Len() > 0 && len(wanted) < enough-len(distinct) {
+			c := heap.Pop(candidates).(candidate)
+			batch[c.address], wanted = c, append(wanted, c.address)
+		}
+		loaded += len(wanted)
+		list, err := json.Marshal(wanted)
+		if err != nil {
+			return nil, err
+		}
+		memories, err := load(tx, `WHERE id IN (SELECT value FROM json_each(?))`, string(list))
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range memories {
+			if c := batch[m.address]; c.share > 0 || !m.standsAlone() {
+				matches = append(matches, Match{Memory: m, Share: c.share, score: c.score * m.merit(keywords, now)})
+				distinct[m.digest] = true
+			}
+		}
+	}
+	return foldTwins(matches), nil
+}
+
+// foldTwins sorts matches, and lets the best of each text stand for the others.
+func foldTwins(matches []Match) []Match {
+	slices.SortFunc(matches, byScore)
+	shown := map[int64]int{}
+	folded := matches[:0]
+	for _, m := range matches {
+		if i, ok := shown[m.digest]; !ok {
+			shown[m.digest], folded = len(folded), append(folded, m)
+		} else if first := &folded[i]; len(first.Twins) < maxTwins && m.Key != first.Key {
+			first.Twins = append(first.Twins, m.Key)
+		}
+	}
+	return folded
+}
