@@ -1,0 +1,65 @@
+package closing
+
+// cue is a set of things that a sentence's form or wording shows.
+type cue uint64
+
+// Form.
+const (
+	heading   cue = 1 << iota
+	item          // of a list
+	unchecked     // an empty box, or a table row with an open status
+	asked         // ends in a question mark
+	cutOff        // stops where more must follow
+
+	// covers hides the shorter phrases within one: "no tests fail".
+	covers
+
+	// Asking.
+	addressed // speaks to the user
+	musing    // asks why, as a writer does before explaining
+	reply     // opens as the answer to a question does
+	mayI      // asks leave to act
+	choice    // between alternatives
+	gate      // about going ahead
+	needs     // says that it needs the user's word
+	tellMe    // asks to be told or given something
+	held      // nothing has been changed, pending that word
+	closer    // a courtesy that names no step
+
+	// Falling short.
+	notDone    // a part was not done
+	unverified // it was not run or checked
+	stopped    // the agent gave up or ran out
+	failing    // something does not work, which may be history
+	persists   // still
+	partly     // some, not all
+	tally      // a verb that "8 of 12" would count
+	promise    // announces what the agent will do
+
+	// What cancels that.
+	finished   // reports success
+	allDone    // reports that nothing is left
+	earlier    // tells of the past
+	supposing  // if, when
+	design     // describes how the program behaves
+	workaround // found another way
+	excused    // outside the request
+	denial     // says that no step is needed
+	habit      // a promise about the future in general
+	nothing    // "None."
+
+	// Suggesting.
+	offer      // the agent could do it
+	extra      // beyond the request, or the usual step after it
+	specific   // makes a courtesy a real offer
+	advice     // the user should do it
+	hint       // advice, if it comes last
+	optional   // says that it is not required
+	leftToUser // such as changes to commit
+
+	// Whole headings and table cells.
+	undoneTitle
+	nextTitle
+	questionsTitle
+	openStatus
+)
