@@ -18,7 +18,7 @@ prompt=$(cat)
 status=$?
 printf '%s\n' "$log" | grep -v '^session_id: ' >&2
 session=$(printf '%s\n' "$log" | sed -n 's/^session_id: //p' | tail -n 1)
-[ -z "$session" ] || hermes sessions export --session-id "$session" -
+[ -n "$session" ] && hermes sessions export --session-id "$session" -
 exit $status`
 
 func hermesCommand(r Request, may rights, env *environment) []string {
@@ -51,7 +51,8 @@ func readHermes(r *Reader, session gjson.Result) {
 		}
 		if role == "tool" {
 			failure := gjson.Get(content, "error").Str
-			call := r.end(message.Get("tool_call_id").Str, at, failure != "" || gjson.Get(content, "exit_code").Int() != 0)
+			withheld := strings.HasPrefix(content, "Tool '")
+			call := r.end(message.Get("tool_call_id").Str, at, withheld || failure != "" || gjson.Get(content, "exit_code").Int() != 0)
 			if (call.Name == "write_file" || call.Name == "patch") && (strings.Contains(failure, " denied: '") || strings.HasPrefix(failure, "Refusing to write to")) {
 				r.refuse(call)
 			}
