@@ -1,0 +1,145 @@
+package edit
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
+)
+
+// blank turns comments and trailing commas into spaces, which keeps every offset.
+func blank(text string) string { return string(pretty.Spec([]byte(text))) }
+
+func decodeJSONC(text string) (any, error) { return decodeJSON(blank(text)) }
+
+func decodeJSON(text string) (value any, err error) {
+	if strings.Trim(text, whitespace) == "" {
+		return nil, nil
+	}
+	err = json.Unmarshal([]byte(text), &value)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("line %d: %w", 1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), err)
+	}
+	return value, err
+}
+
+// member is where one entry of an object or array lies.
+type member struct {
+	step              any
+	start, value, end int // start is at the key, if there is one
+}
+
+// membersOf lists the entries of an object or array.
+func membersOf(bare string, parent member) (members []member) {
+	at, container := parent.value, gjson.Parse(bare[parent.value:parent.end])
+	for key, value := range container.ForEach {
+		m := member{step: len(members), start: at + value.Index, value: at + value.Index, end: at + value.Index + len(value.Raw)}
+		if container.IsObject() {
+			m.step, m.start = key.Str, at+key.Index
+		}
+		members = append(members, m)
+	}
+	return members
+}
+
+func changeJSON(text string, path Path, value any) (string, error) {
+	if strings.Trim(blank(text), whitespace) == "" {
+		text = spliceLines(text, len(text), len(text), "{}\n")
+	}
+	bare := blank(text)
+	parent := member{value: strings.IndexByte(bare, '{'), end: strings.LastIndexByte(bare, '}') + 1}
+	if parent.value < 0 {
+		return "", errLayout(path)
+	}
+	members := membersOf(bare, parent)
+	unit := "  "
+	if len(members) > 0 {
+		unit = cmp.Or(indentation(text[lineStart(text, members[0].start):]), unit)
+	}
+	find := func(step any) int { return slices.IndexFunc(members, func(m member) bool { return m.step == step }) }
+	for _, step := range path[:len(path)-1] {
+		i := find(step)
+		if i < 0 {
+			return "", errLayout(path)
+		}
+		parent, members = members[i], membersOf(bare, members[i])
+	}
+	i := find(path[len(path)-1])
+	if value == nil {
+		return removeMember(text, parent, members, i), nil
+	}
+
+	outer := indentation(text[lineStart(text, parent.value):])
+	indent, inline := outer+unit, false
+	if len(members) > 0 {
+		last := members[len(members)-1].start
+		indent, inline = indentation(text[lineStart(text, last):]), lineStart(text, last) <= parent.value
+	}
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	if !inline {
+		encoder.SetIndent(indent, unit)
+	}
+	if err := encoder.Encode(value); err != nil {
+		return "", err
+	}
+	entry := strings.TrimSpace(encoded.String())
+	if i >= 0 {
+		return splice(text, members[i].value, members[i].end, entry), nil
+	}
+	if key, ok := path[len(path)-1].(string); ok {
+		entry = fmt.Sprintf("%q: %s", key, entry)
+	}
+	return appendMember(text, parent, members, entry, indent, outer, inline), nil
+}
+
+// appendMember adds entry after the last member and any comments that follow it.
+func appendMember(text string, parent member, members []member, entry, indent, outer string, inline bool) string {
+	closing := parent.end - 1
+	at := len(strings.TrimRight(text[:closing], whitespace))
+	if len(members) == 0 {
+		return splice(text, at, closing, "\n"+indent+entry+"\n"+outer)
+	}
+	last := members[len(members)-1].end
+	if inline {
+		return splice(text, last, last, ", "+entry)
+	}
+	if commaIn(text, last, closing) >= 0 {
+		return splice(text, at, at, "\n"+indent+entry+",")
+	}
+	return splice(splice(text, at, at, "\n"+indent+entry), last, last, ",")
+}
+
+// removeMember takes out members[i], with the comma after it or else the one before.
+func removeMember(text string, parent member, members []member, i int) string {
+	if i < 0 {
+		return text
+	}
+	m, next := members[i], parent.end-1
+	if i+1 < len(members) {
+		next = members[i+1].start
+	}
+	from := len(strings.TrimRight(text[:m.start], whitespace))
+	if comma := commaIn(text, m.end, next); comma >= 0 {
+		return text[:from] + text[m.end:comma] + text[comma+1:]
+	}
+	if i > 0 {
+		comma := commaIn(text, members[i-1].end, m.start)
+		return text[:comma] + text[comma+1:from] + text[m.end:]
+	}
+	return text[:from] + text[m.end:]
+}
+
+// commaIn finds the comma between two values, outside comments, or returns -1.
+func commaIn(text string, from, to int) int {
+	if i := strings.IndexByte(blank(text[from:to]), ','); i >= 0 {
+		return from + i
+	}
+	return -1
+}

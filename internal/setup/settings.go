@@ -1,0 +1,174 @@
+package setup
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"soloflow.invalid/soloflow.git/internal/setup/edit"
+)
+
+// launch is how a client starts the server.
+type launch struct {
+	command string
+	args    []any
+	env     map[string]any
+}
+
+// registration returns the client's entry named soloflow, if it has a readable one.
+func (c client) registration() map[string]any {
+	stored, _ := read(c.config.path)
+	d, err := edit.Parse(c.config.format, stored.text)
+	if err != nil {
+		return nil
+	}
+	entry, _ := d.Get(c.servers, serverName).(map[string]any)
+	return entry
+}
+
+// launchOf reads an entry. OpenCode's has one list for the command and its arguments.
+func (c client) launchOf(entry map[string]any) (l launch) {
+	l.command, _ = entry["command"].(string)
+	l.args, _ = entry["args"].([]any)
+	if words, _ := entry["command"].([]any); len(words) > 0 {
+		l.command, l.args = fmt.Sprint(words[0]), words[1:]
+	}
+	l.env, _ = entry[c.envKey()].(map[string]any)
+	return l
+}
+
+func (c client) envKey() string {
+	if c.name == "opencode" {
+		return "environment"
+	}
+	return "env"
+}
+
+// launch is the client's present one, brought up to date: what a user has added stays.
+func (m Machine) launch(c client, mode string) launch {
+	old := c.launchOf(c.registration())
+	l := launch{command: m.Executable, args: append([]any{}, old.args...), env: map[string]any{}}
+	maps.Copy(l.env, old.env)
+	for name, value := range m.Overrides {
+		l.env[name] = value
+	}
+	if mode == "" {
+		return l
+	}
+	if i := slices.Index(l.args, "--exec"); i >= 0 {
+		l.args = slices.Delete(l.args, i, min(i+2, len(l.args)))
+	}
+	l.args = slices.DeleteFunc(l.args, func(arg any) bool { return strings.HasPrefix(fmt.Sprint(arg), "--exec=") })
+	if mode != "trusted" { // the default
+		l.args = append(l.args, "--exec", mode)
+	}
+	return l
+}
+
+// server is the entry that starts SoloFlow. One of that name that starts something else is the user's.
+func (c client) server(l launch) setting {
+	path := edit.Path{c.servers, serverName}
+	find := func(d *edit.Document) (entry map[string]any, foreign bool) {
+		entry, _ = d.Get(path...).(map[string]any)
+		command := c.launchOf(entry).command
+		return entry, len(entry) > 0 && command != l.command && !strings.Contains(strings.ToLower(filepath.Base(command)), serverName)
+	}
+	return setting{
+		name: "server",
+		install: func(d *edit.Document) error {
+			old, foreign := find(d)
+			if foreign {
+				return fmt.Errorf("%s starts another program, so remove or rename that entry first", path)
+			}
+			entry := map[string]any{}
+			maps.Copy(entry, old)
+			switch c.name {
+			case "opencode":
+				entry["type"], entry["command"] = "local", append([]any{l.command}, l.args...)
+			case "claude":
+				entry["type"] = "stdio"
+				fallthrough
+			default:
+				entry["command"] = l.command
+				if len(l.args) > 0 || old["args"] != nil {
+					entry["args"] = l.args
+				}
+			}
+			if len(l.env) > 0 {
+				entry[c.envKey()] = l.env
+			}
+			return d.Set(path, entry)
+		},
+		strip: func(d *edit.Document) error {
+			if _, foreign := find(d); foreign {
+				return nil
+			}
+			return d.Remove(path)
+		},
+	}
+}
+
+// enabledPlugin is the line without which Hermes ignores a plugin.
+func enabledPlugin() setting {
+	find := func(d *edit.Document) edit.Path {
+		names, _ := d.Get("plugins", "enabled").([]any)
+		return edit.Path{"plugins", "enabled", slices.Index(append(slices.Clip(names), serverName), serverName)}
+	}
+	return setting{
+		name:    "plugin",
+		install: func(d *edit.Document) error { return d.Set(find(d), serverName) },
+		strip:   func(d *edit.Document) error { return d.Remove(find(d)) },
+	}
+}
+
+const hookArguments = " brief --hook"
+
+// hook prints a brief into each new session. If wanted is nil, one that exists is kept up to date.
+func hook(l launch, wanted *bool) setting {
+	find := func(d *edit.Document) (_ edit.Path, found bool) {
+		groups, _ := d.Get("hooks", "SessionStart").([]any)
+		for g := range groups {
+			hooks, _ := d.Get("hooks", "SessionStart", g, "hooks").([]any)
+			for h := range hooks {
+				command, _ := d.Get("hooks", "SessionStart", g, "hooks", h, "command").(string)
+				if strings.HasSuffix(command, hookArguments) && (strings.Contains(command, serverName) || strings.Contains(command, l.command)) {
+					return edit.Path{"hooks", "SessionStart", g, "hooks", h}, true
+				}
+			}
+		}
+		return edit.Path{"hooks", "SessionStart", len(groups), "hooks", 0}, false
+	}
+	strip := func(d *edit.Document) error {
+		path, _ := find(d)
+		return d.Remove(path)
+	}
+	return setting{name: "hook", strip: strip, install: func(d *edit.Document) error {
+		command, err := l.hookCommand()
+		switch path, found := find(d); {
+		case err != nil:
+			return err
+		case wanted != nil && !*wanted:
+			return strip(d)
+		case found:
+			return d.Set(append(path, "command"), command)
+		case wanted != nil:
+			return d.Set(path, map[string]any{"type": "command", "command": command})
+		}
+		return nil
+	}}
+}
+
+// hookCommand is for a shell. It names the data folder that the server has.
+func (l launch) hookCommand() (string, error) {
+	program, err := syntax.Quote(l.command, syntax.LangPOSIX)
+	data, moved := l.env["SOLOFLOW_HOME"].(string)
+	if err != nil || !moved {
+		return program + hookArguments, err
+	}
+	data, err = syntax.Quote(data, syntax.LangPOSIX)
+	return "SOLOFLOW_HOME=" + data + " " + program + hookArguments, err
+}
