@@ -1,3 +1,272 @@
 package app
 
-type recallState struct{}
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/engine/proc"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/repo"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/recall"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// IndexCommand is the hidden command that brings recall's index up to date.
+const IndexCommand = "index"
+
+// How long a call reads new logs before it answers from what it has.
+const (
+	// ToolPatience leaves a tool the time to answer within five seconds.
+	ToolPatience = 4 * time.Second
+	// glancePatience is for calls that another task is waiting on.
+	glancePatience = 15 * time.Millisecond
+)
+
+type recallState struct {
+	recall lazy[*recall.Index]
+}
+
+// LogFolders returns the folders in which recall looks for logs. The variables
+// that move them are in [logs.Agents].
+func (a *App) LogFolders() []logs.Folder {
+	extra := map[string][]string{}
+	for agent, folders := range a.config.Recall.Folders {
+		for _, folder := range folders {
+			extra[agent] = append(extra[agent], a.fromHome(folder))
+		}
+	}
+	return logs.Folders(a.Env.Home, a.Env.Getenv, extra)
+}
+
+// fromHome expands the ~ of a path.
+func (a *App) fromHome(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(a.Env.Home, path[1:])
+	}
+	return path
+}
+
+// recallIndex returns the index as it is; see [App.freshIndex].
+func (a *App) recallIndex(ctx context.Context) (*recall.Index, error) {
+	return a.recall.get(func() (*recall.Index, error) {
+		db, err := a.open(ctx, sqlite.Recall)
+		if err != nil {
+			return nil, err
+		}
+		var exclude []string
+		for _, entry := range a.config.Recall.Exclude {
+			exclude = append(exclude, a.fromHome(entry))
+		}
+		return recall.New(db, a.LogFolders(), exclude), nil
+	})
+}
+
+// freshIndex returns the index once it has read what is new in the logs. What
+// the caller has no patience for is left to a detached indexer.
+func (a *App) freshIndex(ctx context.Context, opts recall.SyncOptions) (*recall.Index, recall.Status, error) {
+	index, err := a.recallIndex(ctx)
+	if err != nil {
+		return nil, recall.Status{}, err
+	}
+	status, err := index.Sync(ctx, opts)
+	if err == nil && status.Pending > 0 && !status.Elsewhere {
+		if err := proc.Detach(a.Env.Executable, IndexCommand); err != nil {
+			a.Env.Log.Warn().Err(err).Msg("the rest of the logs will be read by later calls")
+		}
+	}
+	return index, status, err
+}
+
+// IndexLogs reads all that is new in the logs. progress may be nil.
+func (a *App) IndexLogs(ctx context.Context, progress func(done, total int)) (recall.Status, error) {
+	if err := a.allow(ctx, policy.Read); err != nil {
+		return recall.Status{}, err
+	}
+	_, status, err := a.freshIndex(ctx, recall.SyncOptions{Progress: progress})
+	return status, err
+}
+
+// RecallRequest asks about past sessions, or reads one.
+type RecallRequest struct {
+	Question string `json:"question,omitempty" jsonschema:"The user's own words, Korean or English"`
+	Session  string `json:"session,omitempty" jsonschema:"Or a session id, to read its turns"`
+	From     int    `json:"from,omitempty" jsonschema:"Its first turn to show"`
+	Format   string `json:"format,omitempty"`
+
+	Full bool               `json:"-"` // lifts every cap
+	Now  time.Time          `json:"-"` // in place of the clock
+	Sync recall.SyncOptions `json:"-"`
+}
+
+// RecallResult is the answer to a question. For a session, it holds that one with its turns.
+type RecallResult struct {
+	recall.Answer
+	Turns []recall.Turn `json:"turns,omitempty"`
+	// Memories are those that match a search.
+	Memories []RecalledMemory `json:"memories,omitempty"`
+	Index    recall.Status    `json:"index"`
+	// LookedIn is given when there were no logs at all.
+	LookedIn []logs.Folder `json:"looked_in,omitempty"`
+	// Cut says what a tool's reply leaves out, and how to get it.
+	Cut string `json:"cut,omitempty"`
+}
+
+// RecalledMemory is a memory that matches a search.
+type RecalledMemory struct {
+	Key  string `json:"key"`
+	Text string `json:"text"`
+}
+
+// Recall answers a question about past and open work, or reads one session.
+func (a *App) Recall(ctx context.Context, req RecallRequest) (r RecallResult, err error) {
+	if err := a.allow(ctx, policy.Read); err != nil {
+		return r, err
+	}
+	if req.Format != "" && req.Format != "text" && req.Format != "json" {
+		return r, fault.New(fault.Invalid, "there is no format %q", req.Format).WithHint("use text or json")
+	}
+	if req.Now.IsZero() {
+		req.Now = a.Env.Now()
+	}
+	index, status, err := a.freshIndex(ctx, req.Sync)
+	if err != nil {
+		return r, err
+	}
+	if r.Index = status; req.Session != "" {
+		r.Answer, r.Turns, err = index.Transcript(ctx, req.Session, req.Now, req.Full)
+		if err == nil && req.From > len(r.Turns) {
+			return r, fault.New(fault.Invalid, "the session has no turn %d", req.From).WithHint("its last is %d", len(r.Turns))
+		}
+		r.Turns = r.Turns[min(max(req.From-1, 0), len(r.Turns)):]
+		return r, err
+	}
+	if r.Answer, err = index.Ask(ctx, req.Question, req.Now, req.Full); err != nil {
+		return r, err
+	}
+	if status.Logs == 0 {
+		r.LookedIn = a.LogFolders()
+	}
+	return r, nil
+}
+
+// NextActions returns what past sessions left to do in the project of dir. It
+// never waits for a backlog of logs, and gives git until ctx ends.
+func (a *App) NextActions(ctx context.Context, dir string) ([]recall.Action, error) {
+	if err := a.allow(ctx, policy.Read); err != nil {
+		return nil, err
+	}
+	index, _, err := a.freshIndex(context.WithoutCancel(ctx), recall.SyncOptions{Patience: glancePatience})
+	if err != nil {
+		return nil, err
+	}
+	return index.Next(ctx, repo.Of(dir).Root, a.Env.Now())
+}
+
+// Passages returns the sessions in the project of dir that say most about a
+// text, the best first, each with its Match. It never waits for a backlog.
+func (a *App) Passages(ctx context.Context, text, dir string, limit int) ([]recall.Session, error) {
+	if err := a.allow(ctx, policy.Read); err != nil {
+		return nil, err
+	}
+	index, _, err := a.freshIndex(ctx, recall.SyncOptions{Patience: glancePatience})
+	if err != nil {
+		return nil, err
+	}
+	return index.Passages(ctx, text, repo.Of(dir).Root, a.Env.Now(), limit)
+}
+
+// TimelineResult is the work of recent days.
+type TimelineResult struct {
+	Days  []recall.Day  `json:"days"` // by date, then project
+	Index recall.Status `json:"index"`
+}
+
+// Timeline counts the work of a number of days, the last of them today, by day and project.
+func (a *App) Timeline(ctx context.Context, days int) (r TimelineResult, err error) {
+	if err := a.allow(ctx, policy.Read); err != nil {
+		return r, err
+	}
+	index, status, err := a.freshIndex(ctx, recall.SyncOptions{Patience: ToolPatience})
+	if err != nil {
+		return r, err
+	}
+	r.Index = status
+	r.Days, err = index.Timeline(ctx, days, a.Env.Now())
+	return r, err
+}
+
+// DismissResult lists the next actions that were dismissed.
+type DismissResult struct {
+	Dismissed []recall.Action `json:"dismissed"`
+}
+
+// DismissActions drops next actions, given their ids. A zero now is the clock's.
+func (a *App) DismissActions(ctx context.Context, ids []string, now time.Time) (r DismissResult, err error) {
+	if err := a.allow(ctx, policy.Create); err != nil {
+		return r, err
+	}
+	index, _, err := a.freshIndex(ctx, recall.SyncOptions{})
+	if err != nil {
+		return r, err
+	}
+	if now.IsZero() {
+		now = a.Env.Now()
+	}
+	r.Dismissed, err = index.Dismiss(ctx, ids, now)
+	return r, err
+}
+
+// ForgetSessionsRequest names sessions to remove from recall's index.
+type ForgetSessionsRequest struct {
+	Sessions []string
+	Project  string // a name or a folder
+	// Confirm is shown the sessions first, and stops the call by returning an error.
+	Confirm func([]ForgottenSession) error
+	Sync    recall.SyncOptions
+}
+
+// ForgetSessionsResult lists the sessions that were removed.
+type ForgetSessionsResult struct {
+	Forgotten []ForgottenSession `json:"forgotten"`
+}
+
+// ForgottenSession identifies a session to its user.
+type ForgottenSession struct {
+	Agent   string `json:"agent"`
+	ID      string `json:"id"`
+	Project string `json:"project"`
+	Title   string `json:"title"`
+}
+
+// ForgetSessions removes sessions from recall's index for good.
+func (a *App) ForgetSessions(ctx context.Context, req ForgetSessionsRequest) (r ForgetSessionsResult, err error) {
+	if err := a.allow(ctx, policy.Delete); err != nil {
+		return r, err
+	}
+	if len(req.Sessions) == 0 && req.Project == "" {
+		return r, fault.New(fault.Invalid, "nothing to forget was named").WithHint("give a session's id, or --project NAME")
+	}
+	index, _, err := a.freshIndex(ctx, req.Sync)
+	if err != nil {
+		return r, err
+	}
+	project := a.fromHome(req.Project)
+	if project == "." || strings.ContainsRune(project, filepath.Separator) && !filepath.IsAbs(project) {
+		project = filepath.Join(a.Env.Dir, project)
+	}
+	sessions, err := index.Select(ctx, req.Sessions, project)
+	if err != nil {
+		return r, err
+	}
+	for _, s := range sessions {
+		r.Forgotten = append(r.Forgotten, ForgottenSession{s.Agent, s.ID, s.Project, s.Title})
+	}
+	if err := req.Confirm(r.Forgotten); err != nil {
+		return r, err
+	}
+	return r, index.Forget(ctx, sessions)
+}

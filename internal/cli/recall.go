@@ -1,5 +1,227 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"strings"
+	"time"
 
-func (c *cli) recallCommands() []*cobra.Command { return nil }
+	"github.com/rivo/uniseg"
+	"github.com/spf13/cobra"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/report"
+)
+
+func (c *cli) recallCommands() []*cobra.Command {
+	return []*cobra.Command{c.recallCommand(), c.forgetCommand(), c.indexCommand()}
+}
+
+func (c *cli) recallCommand() *cobra.Command {
+	var (
+		req     app.RecallRequest
+		now     string
+		dismiss []string
+	)
+	cmd := &cobra.Command{
+		Use:   "recall [QUESTION]",
+		Short: "Say what you did and what is next, from your agents' logs",
+		Long: `Answers from the logs that Claude Code, Codex, Hermes, Gemini CLI and OpenCode keep.
+
+Ask in Korean or English. A question can name a period, an agent, a project and words to
+search for. With no question, it reports yesterday and today, and what is next.`,
+		Example: `  soloflow-mcp recall "what did I do yesterday, and what is next?"
+  soloflow-mcp recall "최근 60일에 한 일 프로젝트별로 정리해 줘"
+  soloflow-mcp recall "where did I fix the webhook retry?"
+  soloflow-mcp recall --session 28af04a9`,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if req.Now, err = parseNow(now, c.env.Now().Location()); err != nil {
+				return err
+			}
+			if dismiss != nil {
+				return c.dismiss(cmd, append(dismiss, args...), req.Now)
+			}
+			req.Question = strings.TrimSpace(req.Question + " " + strings.Join(args, " "))
+			c.json = c.json || req.Format == "json"
+			var done func()
+			req.Sync.Progress, done = c.indexProgress()
+			result, err := c.app.Recall(cmd.Context(), req)
+			if done(); err != nil {
+				return err
+			}
+			return c.print(result, func(p *page) { p.report(report.Lines(result, req.Full), !req.Full && req.Session == "" && isTerminal(c.stdout)) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&req.Question, "question", "", "the question, in place of the argument")
+	flags.StringVar(&req.Session, "session", "", "read the turns of the session with this `ID`, or one end of it")
+	flags.IntVar(&req.From, "from", 0, "with --session, begin at turn `N`")
+	flags.StringVar(&req.Format, "format", "", "text or json")
+	flags.BoolVar(&req.Full, "full", false, "lift every cap on what is shown")
+	flags.StringVar(&now, "now", "", "answer as at `TIME`, such as 2027-01-02T09:00:00+09:00")
+	flags.StringSliceVar(&dismiss, "dismiss", nil, "drop the next action with this `ID`")
+	return cmd
+}
+
+// parseNow reads --now. Days stay those of zone, whatever offset the time is written in.
+func parseNow(text string, zone *time.Location) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), zone); err == nil {
+			return t.In(zone), nil
+		}
+	}
+	return time.Time{}, fault.New(fault.Invalid, "--now %q is not a time", text).WithHint("write it as 2027-01-02, 2027-01-02T09:00 or 2027-01-02T09:00:00+09:00")
+}
+
+func (c *cli) dismiss(cmd *cobra.Command, ids []string, now time.Time) error {
+	result, err := c.app.DismissActions(cmd.Context(), ids, now)
+	if err != nil {
+		return err
+	}
+	return c.print(result, func(p *page) {
+		for _, action := range result.Dismissed {
+			p.line("Dismissed %s: %s", action.ID, action.Evidence)
+		}
+	})
+}
+
+// indexProgress returns a function that shows how far a long reading of logs
+// has got, and one that clears that away.
+func (c *cli) indexProgress() (show func(done, total int), end func()) {
+	format, every := "Indexing session logs: %d of %d\n", 2*time.Second
+	if isTerminal(c.stderr) {
+		format, every = "\rIndexing session logs: %d of %d", 100*time.Millisecond
+	}
+	due, shown := time.Now().Add(200*time.Millisecond), false
+	show = func(done, total int) {
+		if time.Now().After(due) {
+			fmt.Fprintf(c.stderr, format, done, total)
+			due, shown = time.Now().Add(every), true
+		}
+	}
+	return show, func() {
+		if shown && isTerminal(c.stderr) {
+			fmt.Fprint(c.stderr, "\r\x1b[K")
+		}
+	}
+}
+
+// report adds the lines of an answer. With trim, a detail takes two rows at most.
+func (p *page) report(lines []report.Line, trim bool) {
+	for i, l := range lines {
+		var indent string
+		var main style
+		switch l.Role {
+		case report.Heading:
+			main = bold + ";" + cyan
+		case report.Subheading:
+			main = cyan
+		case report.Item:
+			indent, main = "  • ", bold
+		case report.Detail:
+			indent = "    "
+		case report.Note:
+			main = dim
+		case report.Text:
+		}
+		if i > 0 && (l.Role <= report.Subheading || l.Role == report.Note && lines[i-1].Role != report.Note) {
+			p.line("")
+		}
+		label := dim.of(l.Label)
+		if l.Role == report.Item {
+			label.style = yellow
+		}
+		if l.Label != "" {
+			label.text += ": "
+		}
+		rows := []string{l.Text}
+		if trim && l.Role == report.Detail {
+			rows = twoRows(l.Text, max(p.width-len(indent)-uniseg.StringWidth(label.text), 20))
+		}
+		var parts []string
+		for _, part := range []styled{main.of(rows[0]), yellow.of(l.Flag), dim.of(l.Facts), green.of(l.Command)} {
+			if part.text != "" {
+				parts = append(parts, p.render(part))
+			}
+		}
+		p.WriteString(indent + p.render(label) + strings.Join(parts, " · ") + "\n")
+		for _, row := range rows[1:] {
+			p.line("%s%s", strings.Repeat(" ", len(indent)+uniseg.StringWidth(label.text)), row)
+		}
+	}
+}
+
+// twoRows breaks text at a space, and cuts what two rows cannot hold.
+func twoRows(text string, columns int) []string {
+	row := fit(text, columns)
+	if row == text {
+		return []string{text}
+	}
+	row = strings.TrimSuffix(row, "…")
+	if space := strings.LastIndexByte(row, ' '); space > len(row)/2 {
+		row = row[:space]
+	}
+	return []string{row, fit(strings.TrimSpace(text[len(row):]), columns)}
+}
+
+func (c *cli) forgetCommand() *cobra.Command {
+	var req app.ForgetSessionsRequest
+	var yes bool
+	cmd := &cobra.Command{
+		Use:   "forget [SESSION...]",
+		Short: "Remove sessions from recall's index for good",
+		Long: `Removes sessions from the index, and keeps them from being indexed again.
+
+The agents' own logs are not touched. To keep out a project's future sessions as well,
+list it under recall.exclude in config.yaml.`,
+		Example: `  soloflow-mcp forget 28af04a9
+  soloflow-mcp forget --project payroll --yes`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var done func()
+			req.Sessions = append(req.Sessions, args...)
+			req.Sync.Progress, done = c.indexProgress()
+			req.Confirm = func(sessions []app.ForgottenSession) error {
+				done()
+				var rows [][]any
+				for _, s := range sessions {
+					rows = append(rows, []any{s.Agent, s.ID, s.Project, s.Title})
+				}
+				if !c.json {
+					if err := c.print(nil, func(p *page) { p.table(rows) }); err != nil {
+						return err
+					}
+				}
+				return c.confirm(cmd.Context(), "Forget for good?", yes)
+			}
+			result, err := c.app.ForgetSessions(cmd.Context(), req)
+			if err != nil {
+				return err
+			}
+			return c.print(result, func(p *page) { p.line("Forgotten: %d. The agents' own logs are untouched.", len(result.Forgotten)) })
+		},
+	}
+	cmd.Flags().StringSliceVar(&req.Sessions, "session", nil, "a session's `ID`, in place of an argument")
+	cmd.Flags().StringVar(&req.Project, "project", "", "every session of the project with this `NAME` or folder")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	return cmd
+}
+
+func (c *cli) indexCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    app.IndexCommand,
+		Short:  "Read what is new in the agents' logs",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			progress, done := c.indexProgress()
+			status, err := c.app.IndexLogs(cmd.Context(), progress)
+			if done(); err != nil {
+				return err
+			}
+			return c.print(status, func(p *page) { p.line("The index is up to date with %d logs.", status.Logs) })
+		},
+	}
+}

@@ -1,0 +1,79 @@
+// Package recall indexes the sessions of coding agents, and answers what was
+// done, where a topic came up, and what is left to do.
+//
+// The index outlives the logs, so it is the user's data: nothing leaves it but
+// by [Index.Forget] or an exclusion, and then it leaves the file's bytes too.
+// A log's turns and its place are committed together, so after any crash the
+// index becomes what a fresh one would be. A turn counts once, however many
+// logs hold a copy. Text is masked on the way in and again on the way out.
+package recall
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// Index is the index of one user's sessions. It is safe for concurrent use, by
+// many processes too.
+type Index struct {
+	db      *sqlite.DB
+	folders []logs.Folder
+	exclude exclusions
+}
+
+// New returns the index, kept in db, of the logs in folders. Sessions that
+// match an entry of exclude (a folder, a project's name or an id) are forgotten.
+func New(db *sqlite.DB, folders []logs.Folder, exclude []string) *Index {
+	return &Index{db: db, folders: folders, exclude: exclude}
+}
+
+// Generation returns a number that changes whenever the indexed turns do.
+func (x *Index) Generation(ctx context.Context) (n int64, err error) {
+	err = x.db.Read(ctx, func(tx *sqlite.Tx) error { return tx.Row("SELECT generation FROM state").Scan(&n) })
+	return n, err
+}
+
+// Projects returns the names of the projects that have sessions.
+func (x *Index) Projects(ctx context.Context) (names []string, err error) {
+	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
+		names, err = sqlite.Column[string](tx, "SELECT DISTINCT project FROM sessions WHERE opening != '' AND project != '' ORDER BY 1")
+		return err
+	})
+	return names, err
+}
+
+// enginePrefix opens the prompt of a workflow's sub-agent. Such a session is
+// not the user's own work.
+const enginePrefix = "[SoloFlow workflow "
+
+// shown masks stored text again, and cuts it to a number of characters unless that is zero.
+func shown(text string, limit int) string { return cut(redact.Text(text), limit) }
+
+func cut(text string, limit int) string {
+	if limit == 0 || len(text) <= limit {
+		return text
+	}
+	end := 0
+	for range limit {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	if end == len(text) {
+		return text
+	}
+	return strings.TrimSpace(text[:end]) + "…"
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(text, "\n")
+}

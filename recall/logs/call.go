@@ -1,0 +1,217 @@
+package logs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+// Kind is what a tool does, in the same words for every agent.
+type Kind string
+
+// The kinds, with what [Call.Input] holds for each.
+const (
+	Shell    Kind = "shell"    // the command
+	Read     Kind = "read"     // the path
+	Search   Kind = "search"   // the pattern
+	Edit     Kind = "edit"     // the paths, one on each line
+	Web      Kind = "web"      // the address or the query
+	MCP      Kind = "mcp"      // the arguments as JSON; the tool is mcp__SERVER__NAME where the log tells them apart
+	Delegate Kind = "delegate" // the sub-agent's task in brief
+	Skill    Kind = "skill"    // the skill's name
+	Plan     Kind = "plan"     // nothing: to-do lists, questions and other bookkeeping
+	Other    Kind = "other"    // the arguments as JSON
+)
+
+// Call is one use of a tool.
+type Call struct {
+	Start, End Millis
+	Kind       Kind
+	Tool       string // the agent's own name for it
+	Input      string
+	OK         bool   // false too when it never returned
+	Failure    string // the start of a failed call's output
+	// Pending is the call's id while its result is awaited.
+	Pending string
+}
+
+func kindOf(tool string) Kind {
+	switch strings.ToLower(tool) {
+	case "bash", "powershell", "shell", "shell_command", "exec_command", "run_shell_command", "terminal":
+		return Shell
+	case "read", "read_file", "read_many_files", "notebookread", "view_image":
+		return Read
+	case "grep", "glob", "ls", "list", "list_dir", "list_directory", "grep_search", "grep_files", "search_files", "search_file_content":
+		return Search
+	case "edit", "multiedit", "notebookedit", "write", "write_file", "replace", "patch", "apply_patch":
+		return Edit
+	case "webfetch", "websearch", "web_fetch", "web_search", "web_extract", "google_web_search":
+		return Web
+	case "agent", "task", "spawn_agent", "delegate_task", "invoke_agent":
+		return Delegate
+	case "skill", "activate_skill", "skill_view":
+		return Skill
+	case "todowrite", "todoread", "todo", "write_todos", "update_plan", "update_topic", "taskcreate", "taskupdate", "tasklist", "taskget",
+		"taskoutput", "bashoutput", "write_stdin", "wait", "wait_agent", "close_agent", "toolsearch", "tool_search", "tool_describe",
+		"enterplanmode", "exitplanmode", "askuserquestion", "request_user_input", "ask_user", "question", "clarify":
+		return Plan
+	}
+	if strings.HasPrefix(tool, "mcp_") {
+		return MCP
+	}
+	return Other
+}
+
+// inputOf picks out of a call's arguments what says most about it.
+func (t *transcript) inputOf(kind Kind, args gjson.Result) string {
+	switch kind {
+	case Shell:
+		return commandOf(first(args, "command", "cmd"))
+	case Read, Edit:
+		if path := first(args, "file_path", "filePath", "path", "notebook_path", "absolute_path").Str; path != "" {
+			return t.absolute(path)
+		}
+		return t.patched(cmp.Or(args.Str, first(args, "patch", "patchText", "input").Str))
+	case Search:
+		return first(args, "pattern", "query", "path", "dir_path").Str
+	case Web:
+		return first(args, "url", "urls.0", "query", "prompt").Str
+	case Delegate:
+		return first(args, "description", "task_name", "goal", "agent_name").Str
+	case Skill:
+		return first(args, "skill", "name").Str
+	case Plan:
+		return ""
+	default:
+		return string(redact.JSON([]byte(args.Raw)))
+	}
+}
+
+// commandOf returns a command line, without the shell that wraps it.
+func commandOf(command gjson.Result) string {
+	words := stringsOf(command)
+	if len(words) == 3 && slices.Contains([]string{"-lc", "-c", "-Command"}, words[1]) {
+		return words[2]
+	}
+	return strings.Join(words, " ")
+}
+
+// patched returns the files that a patch names, one on each line.
+func (t *transcript) patched(patch string) string {
+	var paths []string
+	for line := range strings.Lines(patch) {
+		if hasAnyPrefix(line, "*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move File: ", "*** Move to: ") {
+			for path := range strings.SplitSeq(between(line, ": ", "\n"), " -> ") {
+				paths = append(paths, t.absolute(strings.TrimSpace(path)))
+			}
+		}
+	}
+	return strings.Join(paths, "\n")
+}
+
+// call records the start of a call.
+func (t *transcript) call(id, tool string, args gjson.Result) *Call {
+	kind, turn := kindOf(tool), t.turn()
+	if kind == Plan {
+		if question := first(args, "questions.0.question", "question").Str; question != "" {
+			turn.Question = clean(question, maxInput)
+		}
+		if items := first(args, "todos", "plan"); items.IsArray() {
+			turn.Todos = openItems(items)
+		}
+	}
+	turn.Calls = append(turn.Calls, Call{
+		Start: t.Clock, End: t.Clock, Kind: kind, Tool: clean(tool, maxLabel),
+		Input: clean(t.inputOf(kind, args), maxInput), Pending: strings.Clone(id),
+	})
+	return &turn.Calls[len(turn.Calls)-1]
+}
+
+func openItems(items gjson.Result) []string {
+	open := []string{}
+	for _, item := range items.Array() {
+		if status := item.Get("status").Str; status == "pending" || status == "in_progress" {
+			open = append(open, clean(first(item, "content", "step", "description").Str, maxLabel))
+		}
+	}
+	return open
+}
+
+// pending returns the call that awaits the result with this id, or nil.
+func (t *transcript) pending(id string) *Call {
+	const maxParallel = 256
+	if !t.Open || id == "" {
+		return nil
+	}
+	calls := t.Turns[len(t.Turns)-1].Calls
+	for i := len(calls) - 1; i >= max(0, len(calls)-maxParallel); i-- {
+		if calls[i].Pending == id {
+			return &calls[i]
+		}
+	}
+	return nil
+}
+
+// succeed ends a call. An edit changed the files that it named, unless its
+// result lists others.
+func (t *transcript) succeed(c *Call, changed ...string) {
+	if changed == nil && c.Kind == Edit {
+		changed = strings.Split(c.Input, "\n")
+	}
+	t.change(changed...)
+	t.finish(c)
+	c.OK = true
+}
+
+func (t *transcript) fail(c *Call, output string) {
+	t.finish(c)
+	c.OK, c.Failure = false, clean(output, maxFailure)
+}
+
+func (t *transcript) finish(c *Call) {
+	if turn := t.turn(); c.Kind == Plan {
+		turn.Question = ""
+	}
+	c.End, c.Pending = max(c.Start, t.Clock), ""
+}
+
+// first returns the first of the paths that has a value.
+func first(object gjson.Result, paths ...string) gjson.Result {
+	for _, path := range paths {
+		if value := object.Get(path); value.Type != gjson.Null {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
+func stringsOf(list gjson.Result) []string {
+	var all []string
+	for _, item := range list.Array() {
+		all = append(all, item.Str)
+	}
+	return all
+}
+
+// textOf returns content that is either a string or a list of parts.
+func textOf(content gjson.Result) string { return strings.Join(textParts(content), "\n") }
+
+func textParts(content gjson.Result) []string {
+	var texts []string
+	for _, part := range content.Array() {
+		if part.Type != gjson.String && !part.Get("thought").Bool() {
+			part = part.Get("text")
+		}
+		if strings.TrimSpace(part.Str) != "" {
+			texts = append(texts, part.Str)
+		}
+	}
+	return texts
+}
+
+// imageOnly stands for a request that has no words.
+const imageOnly = "[Image]"

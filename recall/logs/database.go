@@ -1,0 +1,102 @@
+package logs
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// database is an agent's own SQLite file, open for reading.
+type database struct {
+	*sql.DB
+	source Source
+	// atRest is set when no program had the file open. It is then read without
+	// locks, for which SQLite would leave two new files beside it.
+	atRest bool
+}
+
+var errChanged = errors.New("it changed while it was being read, and will be read again")
+
+// database adds the file at path, whose logs list finds.
+func (f *finder) database(path string, list func(context.Context, *database) ([]Source, error)) {
+	// Today's rows may be in the write-ahead log alone.
+	wal, _ := f.file(path+"-wal", "")
+	s, ok := f.file(path, path, wal.Stamp)
+	if !ok {
+		return
+	}
+	s.Open = func(ctx context.Context) ([]Source, io.Closer, error) {
+		db := &database{source: s, atRest: !anyExists(path+"-wal", path+"-journal")}
+		options := "mode=ro&_pragma=busy_timeout(2000)"
+		if db.atRest {
+			options += "&immutable=1"
+		}
+		var err error
+		if db.DB, err = sql.Open("sqlite", sqlite.URI(path, options)); err != nil {
+			return nil, nil, err
+		}
+		logs, err := list(ctx, db)
+		if err != nil {
+			return nil, nil, errors.Join(err, db.Close())
+		}
+		return logs, db, nil
+	}
+	f.add(s)
+}
+
+func anyExists(paths ...string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	})
+}
+
+// log describes one log in the database. It is read whole when its stamp changes,
+// because rows are updated and deleted too.
+func (db *database) log(id string, modified Millis, stamp int64, read func(context.Context) (*Log, error)) Source {
+	return Source{
+		Agent: db.source.Agent, Name: id, Path: db.source.Path, Modified: modified.Time(), Stamp: Hash(revision, stamp),
+		Read: func(ctx context.Context, _ Bookmark) (*Log, error) { return read(ctx) },
+	}
+}
+
+// each calls f for every row of a query, after scanning it into fields.
+func (db *database) each(ctx context.Context, query string, args, fields []any, f func()) (err error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	for rows.Next() {
+		if err := rows.Scan(fields...); err != nil {
+			return err
+		}
+		f()
+	}
+	if info, err := os.Stat(db.source.Path); db.atRest && err == nil && !info.ModTime().Equal(db.source.Modified) {
+		return errChanged
+	}
+	return rows.Err()
+}
+
+// columns returns a function that gives the SQL for a column of table, or for
+// its fallback where the column is null or this version lacks it.
+func (db *database) columns(ctx context.Context, table string) (func(name, fallback string) string, error) {
+	var names []string
+	var name string
+	err := db.each(ctx, "SELECT name FROM pragma_table_info(?)", []any{table}, []any{&name}, func() { names = append(names, name) })
+	return func(name, fallback string) string {
+		if !slices.Contains(names, name) {
+			return fallback
+		}
+		return "coalesce(" + name + ", " + fallback + ")"
+	}, err
+}
+
+func commas(items ...string) string { return strings.Join(items, ", ") }

@@ -1,0 +1,254 @@
+// Package logs reads the session logs of coding agents into turns.
+//
+// Logs are only read. Text leaves this package masked, and is masked before it
+// is cut. A record that cannot be understood costs only itself. Reading a log in
+// pieces as it grows gives the same turns as reading it whole.
+//
+// Another agent is one file that returns an [Agent], and its entry in [Agents].
+package logs
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+// The most that is kept, in bytes.
+const (
+	maxText    = 64 << 10 // of a request, an answer, or one turn's notes
+	maxInput   = 4 << 10
+	maxFailure = 300
+	maxLabel   = 300 // of a title or an item of a plan
+)
+
+// Millis is a Unix time in milliseconds.
+type Millis int64
+
+// Time returns m in the local zone.
+func (m Millis) Time() time.Time { return time.UnixMilli(int64(m)) }
+
+// parseTime returns zero for anything but an RFC 3339 time.
+func parseTime(text string) Millis {
+	t, err := time.Parse(time.RFC3339Nano, text)
+	if err != nil {
+		return 0
+	}
+	return Millis(t.UnixMilli())
+}
+
+// Ending is how a turn stopped.
+type Ending string
+
+// The endings.
+const (
+	Answered    Ending = "answered"
+	Interrupted Ending = "interrupted"
+	Failed      Ending = "error"
+	Unanswered  Ending = "unanswered" // killed, still running, or waiting for the user
+)
+
+// Turn is one request and all that the agent did about it.
+type Turn struct {
+	// Key is equal in every copy of the turn, such as a fork's. Zero is no key.
+	Key int64
+	// Position orders the turn for [Log.Replaces].
+	Position   int64
+	Start, End Millis
+	Request    string // empty in a sub-agent's log
+	Answer     string
+	Notes      string // what the agent said along the way
+	Ending     Ending
+	// Question was put through a tool, and waits for its reply.
+	Question string
+	// Todos are the open items of the agent's plan; nil if the turn left the plan alone.
+	Todos []string
+	Files []string // changed successfully
+	Calls []Call
+}
+
+// Log is what one [Source] holds.
+type Log struct {
+	Session   string // for a sub-agent, the session that started it
+	Delegated bool   // this is a sub-agent's log
+	Dir       string
+	Title     string
+	Surface   string // cli, headless, ide, desktop, or empty
+	// Began tells an original, which is older, from a copy.
+	Began Millis
+	// Replaces, if set, is the position from which this log supersedes the
+	// session's older ones.
+	Replaces *int64
+
+	// Kept counts the turns of the previous reading that stand before Turns.
+	Kept  int
+	Turns []Turn `json:"-"`
+	// Skipped counts the records that were damaged.
+	Skipped int
+	// Unknown reports that the log is in a format that no reader knows.
+	Unknown bool
+	// Cursor lets the next reading begin where this one ended.
+	Cursor []byte `json:"-"`
+}
+
+// Hash returns a key for parts that is never zero.
+func Hash(parts ...any) int64 {
+	h := sha256.New()
+	for _, part := range parts {
+		fmt.Fprint(h, part, "\x00")
+	}
+	return int64(binary.BigEndian.Uint64(h.Sum(nil))>>1) | 1
+}
+
+// unique reports whether an id is long enough to be random. A short one is a
+// counter, which other sessions have too.
+func unique(id string) bool { return len(id) >= 20 }
+
+// keyOf returns the key of a turn that begins now, with the record of this id.
+func (t *transcript) keyOf(id string) int64 {
+	switch {
+	case id == "":
+		return 0
+	case unique(id):
+		return Hash(id)
+	}
+	return Hash(id, t.Clock)
+}
+
+// transcript builds a Log from events, in the same way for every agent. Its
+// exported fields, like those of each reader, are saved in the cursor.
+type transcript struct {
+	Log
+	Clock Millis // of the latest event
+	// Open is set while events belong to the last of Turns.
+	Open bool
+	// Tentative is set while the answer may yet prove to be a remark.
+	Tentative bool
+}
+
+// tick sets the time of the events that follow. One without a time of its own
+// takes that of the one before.
+func (t *transcript) tick(at Millis) {
+	t.Clock = cmp.Or(at, t.Clock)
+	t.Began = cmp.Or(t.Began, at)
+}
+
+// ask starts a turn.
+func (t *transcript) ask(key int64, request string) *Turn {
+	if t.Delegated {
+		request = ""
+	}
+	t.Turns = append(t.Turns, Turn{Key: key, Start: t.Clock, Request: clean(request, maxText), Ending: Unanswered})
+	t.Open, t.Tentative = true, false
+	return t.turn()
+}
+
+// turn returns the turn that an event belongs to. What comes before any
+// request goes into a turn that is thrown away.
+func (t *transcript) turn() *Turn {
+	if !t.Open {
+		return &Turn{}
+	}
+	turn := &t.Turns[len(t.Turns)-1]
+	turn.End = max(turn.End, t.Clock)
+	return turn
+}
+
+func (t *transcript) count() int { return t.Kept + len(t.Turns) }
+
+// rewind keeps only the first n turns.
+func (t *transcript) rewind(n int) {
+	n = max(0, min(n, t.count()))
+	t.Kept = min(t.Kept, n)
+	t.Turns = t.Turns[:n-t.Kept]
+	t.Open = false
+}
+
+// work records that the agent is not done.
+func (t *transcript) work() {
+	turn := t.turn()
+	if t.Tentative {
+		turn.note(turn.Answer)
+		turn.Answer = ""
+	}
+	turn.Ending, t.Tentative = Unanswered, false
+}
+
+// remark records what the agent says while it works.
+func (t *transcript) remark(text string) {
+	t.work()
+	t.turn().note(clean(text, maxText))
+}
+
+// answer records a final answer; a tentative one stands unless work follows.
+func (t *transcript) answer(text string, tentative bool) {
+	turn := t.turn()
+	if text = clean(text, maxText); text == "" {
+		return
+	}
+	if text != turn.Answer {
+		turn.note(turn.Answer)
+	}
+	turn.Answer, turn.Ending, turn.Question, t.Tentative = text, Answered, "", tentative
+}
+
+// stop ends the turn without an answer.
+func (t *transcript) stop(ending Ending) {
+	t.work()
+	turn := t.turn()
+	turn.Ending, turn.Question = ending, ""
+}
+
+func (turn *Turn) note(text string) {
+	if text != "" && len(turn.Notes) < maxText {
+		turn.Notes = strings.TrimPrefix(turn.Notes+"\n"+text, "\n")
+	}
+}
+
+// change records files that were changed.
+func (t *transcript) change(paths ...string) {
+	turn := t.turn()
+	for _, path := range paths {
+		if path = clean(t.absolute(path), maxInput); path != "" && !slices.Contains(turn.Files, path) {
+			turn.Files = append(turn.Files, path)
+		}
+	}
+}
+
+func (t *transcript) absolute(path string) string {
+	// The log may come from another system, whose paths filepath does not know.
+	if path == "" || t.Dir == "" || path[0] == '/' || path[0] == '~' || strings.Index(path, ":") == 1 {
+		return path
+	}
+	return filepath.Join(t.Dir, path)
+}
+
+// clean makes text fit to keep: valid, masked, and only then cut.
+func clean(text string, limit int) string {
+	text = strings.TrimSpace(redact.Text(strings.ToValidUTF8(text, "\uFFFD")))
+	if len(text) <= limit {
+		return strings.Clone(text) // or it would keep its whole record in memory
+	}
+	for !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) })
+}
+
+// between returns the text after open and before the next end.
+func between(text, open, end string) string {
+	_, text, _ = strings.Cut(text, open)
+	text, _, _ = strings.Cut(text, end)
+	return text
+}

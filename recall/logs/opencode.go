@@ -1,0 +1,230 @@
+package logs
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+func opencode() Agent {
+	return Agent{
+		Name: "opencode", Label: "OpenCode", Variables: []string{"XDG_DATA_HOME", "OPENCODE_DB"}, Resume: "opencode --session",
+		folders: func(home string, getenv func(string) string) []string {
+			data := filepath.Join(moved(getenv("XDG_DATA_HOME"), home, ".local", "share"), "opencode")
+			switch db := getenv("OPENCODE_DB"); {
+			case db == "" || db == ":memory:":
+				return []string{data}
+			case filepath.IsAbs(db):
+				return []string{data, db}
+			default:
+				return []string{data, filepath.Join(data, db)}
+			}
+		},
+		find: findOpencode,
+	}
+}
+
+func findOpencode(f *finder, folder string) {
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		f.database(folder, listOpencode)
+		return
+	}
+	f.walk(folder, 0, func(path, name string) {
+		if strings.HasPrefix(name, "opencode") && strings.HasSuffix(name, ".db") { // one for each release channel
+			f.database(path, listOpencode)
+		}
+	})
+	// Before 1.2, each session, message and part was a file. Sessions that the
+	// database has too are merged by the ids of their messages.
+	storage := filepath.Join(folder, "storage")
+	f.walk(filepath.Join(storage, "session"), 1, func(path, name string) {
+		if s, ok := f.file(path, name); ok && strings.HasSuffix(name, ".json") {
+			s.Read = func(context.Context, Bookmark) (*Log, error) { return readOpencodeFiles(storage, path) }
+			f.add(s)
+		}
+	})
+}
+
+type opencodeSession struct {
+	id, parent, dir, title, revert string
+	created, updated               Millis
+	parts                          string // changes when they do
+}
+
+func listOpencode(ctx context.Context, db *database) ([]Source, error) {
+	column, err := db.columns(ctx, "session")
+	if err != nil {
+		return nil, err
+	}
+	var s opencodeSession
+	var sessions []opencodeSession
+	parents := map[string]string{}
+	err = db.each(ctx, "SELECT "+commas("id", column("parent_id", "''"), "directory", "title", column("revert", "''"), "time_created", "time_updated",
+		`(SELECT count(*) || ' ' || total(time_updated) FROM message WHERE session_id = session.id) || ' ' ||
+		 (SELECT count(*) FROM part WHERE session_id = session.id)`)+" FROM session",
+		nil, []any{&s.id, &s.parent, &s.dir, &s.title, &s.revert, &s.created, &s.updated, &s.parts},
+		func() { sessions, parents[s.id] = append(sessions, s), s.parent })
+
+	var logs []Source
+	for _, s := range sessions {
+		for depth := 0; parents[s.parent] != "" && depth < len(parents); depth++ {
+			s.parent = parents[s.parent]
+		}
+		logs = append(logs, db.log(s.id, s.updated, Hash(s), func(ctx context.Context) (*Log, error) {
+			r := newOpencodeReader(s)
+			var id, message, part string
+			var created Millis
+			err := db.each(ctx, `
+				SELECT m.id, m.time_created, m.data, coalesce(p.data, '') FROM message m LEFT JOIN part p ON p.message_id = m.id
+				WHERE m.session_id = ? ORDER BY m.time_created, m.id, p.id`,
+				[]any{s.id}, []any{&id, &created, &message, &part}, func() { r.add(id, created, message, part) })
+			return r.done(), err
+		}))
+	}
+	return logs, err
+}
+
+func readOpencodeFiles(storage, path string) (*Log, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	info := gjson.ParseBytes(data)
+	r := newOpencodeReader(opencodeSession{
+		id: info.Get("id").Str, parent: info.Get("parentID").Str, dir: info.Get("directory").Str, title: info.Get("title").Str,
+		revert: info.Get("revert").Raw, created: Millis(info.Get("time.created").Int()),
+	})
+	r.Unknown = r.Session == ""
+	each := func(kind, owner string, f func(data string)) {
+		new(finder).walk(filepath.Join(storage, kind, filepath.Base(owner)), 0, func(path, _ string) {
+			data, _ := os.ReadFile(path) // one that cannot be read counts as damaged
+			if r.valid(string(data)) {
+				f(string(data))
+			}
+		})
+	}
+	each("message", info.Get("id").Str, func(message string) { // ids, and so names, sort by time
+		id, created := gjson.Get(message, "id").Str, Millis(gjson.Get(message, "time.created").Int())
+		r.add(id, created, message, "")
+		each("part", id, func(part string) { r.add(id, created, message, part) })
+	})
+	return r.done(), nil
+}
+
+// opencodeReader gathers the parts of one message at a time.
+type opencodeReader struct {
+	transcript
+	undoneFrom string // the first message that /undo took back
+	undone     bool
+
+	id      string
+	message gjson.Result
+	parts   []gjson.Result
+}
+
+func newOpencodeReader(s opencodeSession) *opencodeReader {
+	r := &opencodeReader{undoneFrom: gjson.Get(s.revert, "messageID").Str}
+	r.Log = Log{Session: cmp.Or(s.parent, s.id), Delegated: s.parent != "", Dir: clean(s.dir, maxInput), Began: s.created}
+	if !strings.HasPrefix(s.title, "New session - ") {
+		r.Title = clean(s.title, maxLabel)
+	}
+	return r
+}
+
+func (r *opencodeReader) add(id string, created Millis, message, part string) {
+	// A fork copies messages with their old times.
+	if r.undone = r.undone || id == r.undoneFrom; r.undone || created < r.Began {
+		return
+	}
+	if id != r.id {
+		r.done()
+		r.id, r.message = id, gjson.Parse(message)
+		r.valid(message)
+		r.tick(created)
+	}
+	if part != "" && r.valid(part) {
+		r.parts = append(r.parts, gjson.Parse(part))
+	}
+}
+
+// done takes the message that was being gathered.
+func (r *opencodeReader) done() *Log {
+	var texts []string
+	for _, part := range r.parts {
+		if part.Get("type").Str == "text" && !part.Get("synthetic").Bool() && !part.Get("ignored").Bool() {
+			texts = append(texts, part.Get("text").Str)
+		}
+	}
+	text := strings.TrimSpace(strings.Join(texts, "\n"))
+	switch role := r.message.Get("role").Str; {
+	case role == "user" && text != "":
+		r.ask(r.keyOf(r.id), unquoted(text))
+	case role == "user" && slices.ContainsFunc(r.parts, func(p gjson.Result) bool { return p.Get("type").Str == "file" }):
+		r.ask(r.keyOf(r.id), imageOnly)
+	case role == "assistant" && r.message.Get("summary").Type != gjson.True: // which is a compaction's
+		r.assistant(text)
+	}
+	r.message, r.parts = gjson.Result{}, nil
+	return &r.Log
+}
+
+// unquoted undoes the quoting that `opencode run` gives an argument with spaces.
+func unquoted(text string) string {
+	if len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' || !strings.Contains(text, " ") {
+		return text
+	}
+	inner := text[1 : len(text)-1]
+	if strings.Count(inner, `"`) != strings.Count(inner, `\"`) {
+		return text
+	}
+	return strings.ReplaceAll(inner, `\"`, `"`)
+}
+
+func (r *opencodeReader) assistant(text string) {
+	rejected := false
+	for _, part := range r.parts {
+		switch part.Get("type").Str {
+		case "tool":
+			r.toolCall(part.Get("tool").Str, part.Get("state"))
+			rejected = rejected || strings.HasPrefix(part.Get("state.error").Str, "The user rejected permission")
+		case "patch":
+			r.change(stringsOf(part.Get("files"))...)
+		}
+	}
+	r.tick(Millis(r.message.Get("time.completed").Int()))
+	failure, finish := r.message.Get("error.name").Str, r.message.Get("finish").Str
+	if failure == "" && (finish == "stop" || finish == "length") {
+		r.answer(text, false)
+		return
+	}
+	r.remark(text)
+	switch {
+	case failure == "MessageAbortedError", rejected:
+		r.stop(Interrupted)
+	case failure != "":
+		r.stop(Failed)
+	}
+}
+
+func (r *opencodeReader) toolCall(tool string, state gjson.Result) {
+	r.tick(Millis(state.Get("time.start").Int()))
+	call := r.call("", tool, state.Get("input"))
+	if call.Kind == Other && strings.Contains(tool, "_") { // SERVER_NAME
+		call.Kind = MCP
+	}
+	r.tick(Millis(state.Get("time.end").Int()))
+	switch status := state.Get("status").Str; {
+	case status == "error":
+		r.fail(call, state.Get("error").Str)
+	case status != "completed":
+	case state.Get("metadata.exit").Int() != 0:
+		r.fail(call, state.Get("output").Str)
+	default:
+		r.succeed(call)
+	}
+}

@@ -1,0 +1,123 @@
+package recall
+
+import (
+	"cmp"
+	"database/sql"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/internal/tokenize"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// row is a turn in the form that is stored. Readers make it, to spare the one writer.
+type row struct {
+	logs.Turn
+	todos        sql.NullString
+	files, calls string
+	words        [3]string // the columns of turn_words
+	aside        bool
+	digest       int64
+}
+
+func newRow(turn logs.Turn) row {
+	r := row{Turn: turn, files: strings.Join(turn.Files, "\n"), calls: encodeCalls(turn), aside: isAside(turn)}
+	if turn.Todos != nil {
+		r.todos = sql.NullString{String: encode(turn.Todos), Valid: true}
+	}
+	if !r.aside {
+		r.words = [3]string{tokenize.Text(turn.Request), tokenize.Text(turn.Answer), tokenize.Text(strings.Join(rest(turn), "\n"))}
+	}
+	r.digest = logs.Hash(turn.Key, turn.Position, turn.Start, turn.End, turn.Ending, turn.Request, turn.Answer, turn.Notes, turn.Question, r.todos, r.files, r.calls)
+	r.Calls = nil
+	return r
+}
+
+func (r row) size() int { return len(r.Request) + len(r.Answer) + len(r.Notes) + len(r.calls) }
+
+// isAside reports whether a turn did nothing but ask recall. It would match
+// every search that it made, and its answer would come back as next actions.
+func isAside(turn logs.Turn) bool {
+	asks := func(c logs.Call) bool {
+		return strings.HasSuffix(c.Tool, "soloflow_recall") || c.Kind == logs.Shell && strings.HasPrefix(c.Input, "soloflow-mcp recall")
+	}
+	return slices.ContainsFunc(turn.Calls, asks) &&
+		!slices.ContainsFunc(turn.Calls, func(c logs.Call) bool { return !asks(c) && c.Kind != logs.Plan && c.Kind != logs.Skill })
+}
+
+// rest returns what is searched beside the request and the answer.
+func rest(turn logs.Turn) []string {
+	texts := slices.Concat([]string{turn.Notes, turn.Question}, turn.Todos, turn.Files)
+	seen := map[string]bool{"": true}
+	for _, c := range turn.Calls {
+		if c.Kind == logs.Shell && !seen[c.Input] {
+			texts, seen[c.Input] = append(texts, c.Input), true
+		}
+		if !seen[c.Failure] {
+			texts, seen[c.Failure] = append(texts, c.Failure), true
+		}
+	}
+	return texts
+}
+
+// encodeCalls writes each call as a list, since names would double the size.
+func encodeCalls(turn logs.Turn) string {
+	list := make([][]any, len(turn.Calls))
+	for i, c := range turn.Calls {
+		list[i] = []any{c.Start - turn.Start, c.End - c.Start, c.Kind, c.Tool, c.Input, c.OK, c.Failure, c.Pending}
+		if c.Failure == "" && c.Pending == "" {
+			list[i] = list[i][:6]
+		}
+	}
+	return encode(list)
+}
+
+func decodeCalls(text string, start logs.Millis) []logs.Call {
+	var calls []logs.Call
+	gjson.Parse(text).ForEach(func(_, list gjson.Result) bool {
+		var f [8]gjson.Result
+		list.ForEach(func(i, field gjson.Result) bool {
+			f[i.Int()] = field
+			return true
+		})
+		began := start + logs.Millis(f[0].Int())
+		calls = append(calls, logs.Call{
+			Start: began, End: began + logs.Millis(f[1].Int()), Kind: logs.Kind(f[2].Str), Tool: f[3].Str,
+			Input: f[4].Str, OK: f[5].Bool(), Failure: f[6].Str, Pending: f[7].Str,
+		})
+		return true
+	})
+	return calls
+}
+
+// encode returns the JSON of lists of strings and numbers, which cannot fail.
+func encode(v any) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v)
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// turnColumns are what scanTurn takes, from turns as t joined with texts.
+const turnColumns = "coalesce(t.key, 0), position, started, t.ended, ending, files, todos, question, request, answer, notes, calls"
+
+// scanTurn reads turnColumns, and any further columns into more.
+func scanTurn(s sqlite.Scanner, more ...any) (t logs.Turn, err error) {
+	var files, calls string
+	var todos sql.NullString
+	fields := []any{&t.Key, &t.Position, &t.Start, &t.End, &t.Ending, &files, &todos, &t.Question, &t.Request, &t.Answer, &t.Notes, &calls}
+	if err := s.Scan(append(fields, more...)...); err != nil {
+		return t, err
+	}
+	t.Files, t.Calls = lines(files), decodeCalls(calls, t.Start)
+	return t, json.Unmarshal([]byte(cmp.Or(todos.String, "null")), &t.Todos)
+}
+
+func loadTurn(tx *sqlite.Tx, id int64) (logs.Turn, error) {
+	return scanTurn(tx.Row("SELECT "+turnColumns+" FROM turns t JOIN texts ON turn = t.id WHERE t.id = ?", id))
+}
