@@ -59,8 +59,8 @@ type Session struct {
 	Automated bool `json:"-"`
 
 	row                     int64
-	ended logs.Millis
-	opening string // of its first request
+	ended                   logs.Millis
+	opening                 string // of its first request
 	evidence                string // for Closing
 	titled, headless, there bool
 }

@@ -70,7 +70,9 @@ func lay(r app.RecallResult, l layout) []Line {
 }
 
 // filters says how the question narrowed the answer.
-func filters(q recall.Query) string { return join(agentLabel(string(q.Agent)), flat(string(q.Project), 0)) }
+func filters(q recall.Query) string {
+	return join(agentLabel(string(q.Agent)), flat(string(q.Project), 0))
+}
 
 func quoted(terms []string) string { return flat(`"`+strings.Join(terms, `" "`)+`"`, 0) }
 

@@ -130,7 +130,7 @@ func (a answer) suggestion() int {
 				return i
 			}
 		case s.has(denial), s.has(closer) && !s.has(specific), a.rhetorical(i):
-		case s.has(offer|leftToUser), s.has(asked) && s.has(mayI|advice), s.has(advice) && !s.has(earlier),
+		case s.has(offer | leftToUser), s.has(asked) && s.has(mayI|advice), s.has(advice) && !s.has(earlier),
 			s.has(hint|optional) && i >= len(a)-2 && !s.has(earlier|design),
 			s.has(tellMe) && s.has(promise):
 			return i

@@ -4,7 +4,6 @@ package closing
 func koreanPhrases() []group {
 	const (
 		check = "{확인,검증,테스트,실행,재현,빌드}{,은,는,을,를,이,가,도,까지는}"
-
 	)
 	return []group{
 		{addressed, "까요|{시,셨,하,되,맞,있,없}나요|{신,한,인,건}가요|습니까|입니까|{으세요,하세요,실래요,시겠}"},
