@@ -149,14 +149,14 @@ func (s *Store) Learn(ctx context.Context, after int64, outcomes []Outcome) erro
 		return nil
 	}
 	var episodes []episode
-	index := map[[2]string]int{}
+	places := map[[2]string]int{}
 	for _, o := range outcomes {
 		routine := o.routine()
 		key := o.key(routine)
-		i, ok := index[[2]string{o.Project, key}]
+		i, ok := places[[2]string{o.Project, key}]
 		if !ok {
 			i, episodes = len(episodes), append(episodes, episode{routine: routine, key: key})
-			index[[2]string{o.Project, key}] = i
+			places[[2]string{o.Project, key}] = i
 		}
 		episodes[i].latest = o
 		episodes[i].runs++

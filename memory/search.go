@@ -6,8 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
@@ -21,8 +19,6 @@ const (
 	maxLoaded = 2000
 	// maxTwins is how many of its duplicates' keys a match lists.
 	maxTwins = 3
-	// writtenWithin is how long after an event a note about it may be written.
-	writtenWithin = 3 * day
 )
 
 // Query is a search of one project and the global scope.
@@ -55,7 +51,7 @@ type Match struct {
 func (s *Store) Search(ctx context.Context, q Query, now time.Time) (matches []Match, err error) {
 	keywords := tokenize.Keywords(q.Text)
 	err = s.db.Read(ctx, func(tx *sqlite.Tx) error {
-		e, err := gather(tx, q, keywords)
+		e, err := s.gather(tx, q, keywords)
 		if err != nil {
 			return err
 		}
@@ -75,56 +71,6 @@ func (s *Store) Search(ctx context.Context, q Query, now time.Time) (matches []M
 
 func byScore(a, b Match) int {
 	return cmp.Or(cmp.Compare(b.score, a.score), b.At.Compare(a.At), cmp.Compare(b.address, a.address))
-}
-
-// gather asks the indexes for all that they know about a query.
-func gather(tx *sqlite.Tx, q Query, keywords []string) (*evidence, error) {
-	projects, err := visible(tx, q.Project)
-	if err != nil {
-		return nil, err
-	}
-	e := &evidence{}
-	for _, p := range projects {
-		e.size += p.size
-	}
-	// list runs a query, whose first two parameters are a project's span, for each project.
-	list := func(query string, args ...any) (all []address) {
-		for _, p := range projects {
-			var joined string
-			if first, last := span(p.number); err == nil && p.size > 0 {
-				err = tx.Row(query, append([]any{first, last}, args...)...).Scan(&joined)
-			}
-			all = appendAddresses(all, joined)
-		}
-		slices.Sort(all)
-		return all
-	}
-	// Crossing into Go once for each row would cost more than finding it.
-	const addresses = `SELECT coalesce(group_concat(rowid), '') FROM `
-	for _, keyword := range keywords {
-		if match := tokenize.All([]string{keyword}); match != "" {
-			e.addWord(list(addresses+`memory_words WHERE rowid BETWEEN ? AND ? AND memory_words MATCH ?`, match))
-		}
-	}
-	if len(e.hits) == 0 {
-		return e, err
-	}
-	e.semantic = list(addresses+`memories INDEXED BY memories_semantic WHERE project = ?1 >> ?3 AND tier = 'semantic'`, projectShift)
-	if !q.From.IsZero() {
-		e.timely = list(addresses+`memories WHERE project = ?1 >> ?3 AND at >= ?4 AND at < ?5`,
-			projectShift, q.From.UnixMicro(), q.To.Add(writtenWithin).UnixMicro())
-	}
-	return e, err
-}
-
-func appendAddresses(list []address, joined string) []address {
-	list = slices.Grow(list, strings.Count(joined, ",")+1)
-	for number := range strings.SplitSeq(joined, ",") {
-		if n, err := strconv.ParseInt(number, 10, 64); err == nil {
-			list = append(list, address(n))
-		}
-	}
-	return list
 }
 
 // examine reads the best candidates until it has enough distinct memories, and

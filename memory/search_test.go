@@ -104,3 +104,17 @@ func FuzzSearch(z *testing.F) {
 		}
 	})
 }
+
+func TestAWordThatIsEverywhereCountsOnlyByItself(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	var lines strings.Builder
+	for i := range ubiquitousAbove + 1 {
+		fmt.Fprintf(&lines, `{"key":"n%d","text":"Service %d"}`+"\n", i, i)
+	}
+	f.load(lines.String())
+	for _, when := range []string{"when counted", "when known"} {
+		expect(t, "with another word, "+when, f.search("service 1234"), "n1234")
+		expect(t, "alone, "+when, len(strings.Fields(f.search("service"))), 10)
+	}
+}

@@ -14,10 +14,13 @@ import (
 
 // Store holds the episodic and semantic tiers. It is safe for concurrent use,
 // by many processes too.
-type Store struct{ db *sqlite.DB }
+type Store struct {
+	db         *sqlite.DB
+	ubiquitous ubiquitous
+}
 
 // New returns the store in db.
-func New(db *sqlite.DB) *Store { return &Store{db} }
+func New(db *sqlite.DB) *Store { return &Store{db: db} }
 
 // Change says what remembering did.
 type Change string

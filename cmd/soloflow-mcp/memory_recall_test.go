@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -98,4 +100,27 @@ func conversationLines(t *testing.T, conversation gjson.Result) string {
 		}
 	}
 	return lines.String()
+}
+
+// TestMemoryRecallInKorean uses model-written, model-labelled notes and questions.
+func TestMemoryRecallInKorean(t *testing.T) {
+	t.Parallel()
+	notes, notesErr := os.ReadFile("testdata/memory/korean.jsonl")
+	lines, linesErr := os.ReadFile("testdata/memory/korean-questions.jsonl")
+	if err := errors.Join(notesErr, linesErr); err != nil {
+		t.Fatal(err)
+	}
+	var questions []memoryQuestion
+	for line := range bytes.Lines(lines) {
+		var q memoryQuestion
+		if err := json.Unmarshal(line, &q); err != nil {
+			t.Fatal(err)
+		}
+		questions = append(questions, q)
+	}
+	found, asked := evidenceRecall(t, string(notes), questions, 1, 10), float64(len(questions))
+	t.Logf("of %.0f questions, %.0f were answered first and %.0f among the first ten", asked, found[0], found[1])
+	if found[0]/asked < 0.8 || found[1]/asked < 0.9 {
+		t.Error("want 80% first, and 90% among the first ten")
+	}
 }

@@ -30,12 +30,15 @@ const (
 )
 
 type memoryState struct {
-	sessions memory.Sessions
+	memoryStore lazy[*memory.Store]
+	sessions    memory.Sessions
 }
 
 func (a *App) memories(ctx context.Context) (*memory.Store, error) {
-	db, err := a.mainDB(ctx)
-	return memory.New(db), err
+	return a.memoryStore.get(func() (*memory.Store, error) {
+		db, err := a.mainDB(ctx)
+		return memory.New(db), err
+	})
 }
 
 // memoriesFor is memories for a call that needs a right.

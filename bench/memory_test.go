@@ -1,0 +1,147 @@
+//go:build bench
+
+package bench
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"soloflow.invalid/soloflow.git/internal/harness"
+)
+
+const memoryPeer = "@modelcontextprotocol/server-memory"
+
+// noteWriter makes notes and questions whose words follow Zipf's law, as a
+// language's do. With a narrow vocabulary every word is a common one, which is
+// the worst case for an index.
+type noteWriter struct {
+	*rand.Rand
+	zipf *rand.Zipf
+}
+
+func newNoteWriter(vocabulary uint64) noteWriter {
+	r := rand.New(rand.NewPCG(1, vocabulary))
+	// The offset stands for the stop words, which would take the first ranks.
+	return noteWriter{r, rand.NewZipf(r, 1.05, 30, vocabulary-1)}
+}
+
+func (w noteWriter) words(n int) string {
+	var words []string
+	for range n {
+		word := "z"
+		for rank := w.zipf.Uint64() + 16; rank > 0; rank /= 16 {
+			word += string("bcdfghjklmnpqrtv"[rank%16]) + "o"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
+
+func (w noteWriter) note() string {
+	return fmt.Sprintf("The %s is in the %s.", w.words(4), w.words(4+w.IntN(16)))
+}
+
+func (w noteWriter) question() string {
+	return fmt.Sprintf("What is the %s of our %s?", w.words(2), w.words(1+w.IntN(3)))
+}
+
+// lines returns notes in threads of twenty over a year, each as encode wants it.
+func (w noteWriter) lines(b *testing.B, count int, encode func(key, text, thread string, at time.Time) harness.Args) string {
+	var lines bytes.Buffer
+	for i := range count {
+		at := time.Now().Add(-time.Duration(count-i) * (365 * 24 * time.Hour / time.Duration(count)))
+		if err := json.NewEncoder(&lines).Encode(encode(fmt.Sprint("n", i), w.note(), fmt.Sprint("t", i/20), at)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	return lines.String()
+}
+
+// importNotes fills h's memory, and returns how long the import took.
+func (w noteWriter) importNotes(b *testing.B, h *harness.Home, count int) time.Duration {
+	h.Write("notes.jsonl", w.lines(b, count, func(key, text, thread string, at time.Time) harness.Args {
+		return harness.Args{"key": key, "text": text, "thread": thread, "at": at}
+	}))
+	start := time.Now()
+	h.OK("memory", "import", "notes.jsonl")
+	return time.Since(start)
+}
+
+// timeMemoryCalls reports the median and the 95th percentile of call.
+func timeMemoryCalls(b *testing.B, name string, call func()) {
+	b.Run(name, func(b *testing.B) {
+		call()
+		var times []time.Duration
+		for b.Loop() {
+			start := time.Now()
+			call()
+			times = append(times, time.Since(start))
+		}
+		slices.Sort(times)
+		b.ReportMetric(times[len(times)/2].Seconds()*1000, "p50-ms")
+		b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
+		b.ReportMetric(0, "ns/op")
+	})
+}
+
+// BenchmarkMemory times calls through MCP, and commands from start to exit,
+// beside the reference memory server, which it installs with npm.
+func BenchmarkMemory(b *testing.B) {
+	binary := harness.Build(b)
+	for _, count := range []int{10_000, 100_000} {
+		for _, vocabulary := range []uint64{30_000, 200} {
+			b.Run(fmt.Sprintf("notes=%d/words=%d", count, vocabulary), func(b *testing.B) {
+				w, h := newNoteWriter(vocabulary), harness.NewHome(b, binary)
+				b.Logf("imported in %s", w.importNotes(b, h, count).Round(time.Millisecond))
+				c := h.Serve()
+				timeMemoryCalls(b, "search", func() {
+					if c.OK("soloflow_memory", harness.Args{"query": w.question()}).Get("count").Int() == 0 {
+						b.Log("a question found nothing")
+					}
+				})
+				timeMemoryCalls(b, "remember", func() { c.OK("soloflow_remember", harness.Args{"text": w.note()}) })
+				timeMemoryCalls(b, "search-command", func() { h.OK("memory", "search", w.question()) })
+				timeMemoryCalls(b, "brief", func() { h.OK("brief") })
+			})
+		}
+		b.Run(fmt.Sprintf("notes=%d/server-memory", count), func(b *testing.B) {
+			w := newNoteWriter(30_000)
+			c := serveMemoryPeer(b, w.lines(b, count, func(key, text, _ string, _ time.Time) harness.Args {
+				return harness.Args{"type": "entity", "name": key, "entityType": "note", "observations": []string{text}}
+			}))
+			// It matches one substring, so it finds nothing and has next to nothing to send.
+			timeMemoryCalls(b, "search", func() { c.OK("search_nodes", harness.Args{"query": w.question()}) })
+			timeMemoryCalls(b, "remember", func() {
+				entity := harness.Args{"name": fmt.Sprint(w.Uint64()), "entityType": "note", "observations": []string{w.note()}}
+				c.OK("create_entities", harness.Args{"entities": []harness.Args{entity}})
+			})
+		})
+	}
+}
+
+func serveMemoryPeer(b *testing.B, graph string) *harness.Client {
+	node, err := exec.LookPath("node")
+	if err != nil {
+		b.Skip(err)
+	}
+	h := harness.NewHome(b, node)
+	if out, err := exec.CommandContext(b.Context(), "npm", "install", "--ignore-scripts", "--prefix", h.Dir, memoryPeer+"@2026.8.31").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	h.Write("graph.jsonl", graph)
+	h.Env = append(h.Env, "MEMORY_FILE_PATH="+filepath.Join(h.Dir, "graph.jsonl"))
+	c := h.Serve(filepath.Join("node_modules", memoryPeer, "dist/index.js"))
+	c.Initialize()
+	if c.OK("search_nodes", harness.Args{"query": "n9999"}).Get("entities.#").Int() == 0 {
+		b.Fatal("the peer did not load its notes")
+	}
+	return c
+}
