@@ -32,10 +32,10 @@ type line struct {
 	Thread     name            `json:"thread,omitempty"`
 	At         string          `json:"at"`
 	UsedAt     string          `json:"used_at"`
-	Uses       int             `json:"uses"`
-	Base       float64         `json:"base"`
-	Stability  float64         `json:"stability"`
-	Runs       int             `json:"runs,omitempty"`
+	Uses       number          `json:"uses"`
+	Base       number          `json:"base"`
+	Stability  number          `json:"stability"`
+	Runs       number          `json:"runs,omitempty"`
 	Definition json.RawMessage `json:"definition,omitempty"`
 }
 
@@ -50,6 +50,16 @@ func (n *name) UnmarshalJSON(raw []byte) error {
 	return json.Unmarshal(raw, (*string)(n))
 }
 
+// number is a count or a measure, which other programs may write as 3.0 or "3".
+type number float64
+
+func (n *number) UnmarshalJSON(raw []byte) error {
+	if json.Unmarshal(bytes.Trim(raw, `"`), (*float64)(n)) == nil {
+		return nil
+	}
+	return json.Unmarshal(raw, (*float64)(n)) // for the error that names the field
+}
+
 func lineFields() (names []string) {
 	for field := range reflect.TypeFor[line]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -62,7 +72,8 @@ func (m Memory) line() line {
 	return line{
 		Key: name(m.Key), Text: m.Text, Tier: string(m.Tier), Scope: string(m.Scope()), Project: m.Project, Pin: m.Pinned,
 		Thread: name(m.Thread), At: m.At.Format(time.RFC3339Nano), UsedAt: m.Curve.UsedAt.Format(time.RFC3339Nano),
-		Uses: m.Uses, Base: m.Curve.Base, Stability: m.Curve.Stability, Runs: m.Runs, Definition: json.RawMessage(m.Definition),
+		Uses: number(m.Uses), Base: number(m.Curve.Base), Stability: number(m.Curve.Stability),
+		Runs: number(m.Runs), Definition: json.RawMessage(m.Definition),
 	}
 }
 
@@ -118,8 +129,8 @@ func (l line) memory(project string, now time.Time) (Memory, error) {
 		m.Key = derivedKey(wording(m.Text) + "\n" + occasion)
 	}
 	n.place(&m)
-	m.Uses, m.Runs = l.Uses, l.Runs
-	m.Curve = Curve{Base: cmp.Or(l.Base, m.Curve.Base), Stability: cmp.Or(l.Stability, m.Curve.Stability), UsedAt: usedAt}
+	m.Uses, m.Runs = int(l.Uses), int(l.Runs)
+	m.Curve = Curve{Base: cmp.Or(float64(l.Base), m.Curve.Base), Stability: cmp.Or(float64(l.Stability), m.Curve.Stability), UsedAt: usedAt}
 	if gjson.ParseBytes(l.Definition).IsObject() {
 		m.Definition = string(redact.JSON(l.Definition))
 	}
@@ -141,7 +152,7 @@ func (l line) check(tier Tier, scope Scope) error {
 	case l.Stability < 0 || l.Stability > maxStability:
 		return bad("stability is %g", l.Stability).WithHint("give a number of days, up to %d", maxStability)
 	case min(l.Uses, l.Runs) < 0 || max(l.Uses, l.Runs) > maxCount:
-		return bad("uses is %d and runs is %d", l.Uses, l.Runs).WithHint("give counts from 0 to %d", maxCount)
+		return bad("uses is %g and runs is %g", l.Uses, l.Runs).WithHint("give counts from 0 to %d", maxCount)
 	case definition.Type != gjson.Null && !definition.IsObject():
 		return bad("the definition is not an object").WithHint("give a workflow's definition, or leave it out")
 	}

@@ -4,7 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -179,7 +181,12 @@ func (m *Memory) inherit(older Memory, now time.Time) {
 	m.use(now)
 }
 
+var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[a-zA-Z]`) })
+
 func cleanText(text string) string {
+	if strings.Contains(text, "\x1b[") { // a code would become part of the word after it
+		text = colourCodes().ReplaceAllString(text, "")
+	}
 	return redact.Text(strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD")))
 }
 

@@ -62,6 +62,8 @@ func TestAnImportReadsFilesAsPeopleSaveThem(t *testing.T) {
 		"UTF-16":               utf16,
 		"letter case":          strings.NewReplacer(`"text"`, `"Text"`, "semantic", "SEMANTIC").Replace(clean),
 		"a number as key":      strings.Replace(clean, `"7"`, "7", 1),
+		"numbers respelled":    strings.Replace(clean, `"second"`, `"second","uses":0.0,"stability":"14"`, 1),
+		"colour codes":         strings.Replace(clean, "second", `\u001b[1;32msecond\u001b[0m`, 1),
 		"nulls":                strings.Replace(clean, `"second"`, `"second","key":null,"at":null,"definition":null`, 1),
 		"a time without zone":  strings.Replace(clean, "2026-03-01T09:30:00Z", "2026/3/1 09:30", 1),
 		"another zone":         strings.Replace(clean, "09:30:00Z", "18:30:00.000+0900", 1),
