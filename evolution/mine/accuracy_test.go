@@ -1,0 +1,115 @@
+package mine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"soloflow.invalid/soloflow.git/evolution/mine"
+	"soloflow.invalid/soloflow.git/internal/historytest"
+)
+
+var epoch = time.Date(2026, 11, 1, 9, 0, 0, 0, time.UTC)
+
+func turnsOf(sessions []historytest.Session) (turns []mine.Turn) {
+	for i, s := range sessions {
+		for j, c := range s.Calls {
+			if j == 0 || s.Calls[j-1].Turn != c.Turn {
+				turns = append(turns, mine.Turn{Session: fmt.Sprint(i), Project: s.Project, Dir: "/work/" + s.Project, Request: c.Request})
+			}
+			start := epoch.Add(time.Duration(c.At) * time.Second)
+			call := mine.Call{Kind: kindOf(c.Tool), Tool: c.Tool, Arg: c.Arg, Start: start, End: start.Add(time.Duration(c.Duration) * time.Second), Failed: !c.OK}
+			turns[len(turns)-1].Calls = append(turns[len(turns)-1].Calls, call)
+		}
+	}
+	return turns
+}
+
+func kindOf(tool string) mine.Kind {
+	switch {
+	case tool == "Bash":
+		return mine.Shell
+	case tool == "Edit":
+		return mine.Edit
+	case strings.HasPrefix(tool, "mcp__"):
+		return mine.Tool
+	}
+	return mine.Read
+}
+
+// judge mines sessions, and logs what was wrong.
+func judge(t *testing.T, label string, sessions []historytest.Session) historytest.Verdict {
+	t.Helper()
+	var proposals []historytest.Proposal
+	for _, p := range mine.Mine(turnsOf(sessions)) {
+		if p.Worthwhile {
+			proposal := historytest.Proposal{Name: fmt.Sprintf("%s ×%d %q", p.Name, len(p.Occurrences), texts(p)), Occurrences: len(p.Occurrences)}
+			for _, s := range p.Steps {
+				proposal.Steps = append(proposal.Steps, historytest.Step{Tool: s.Tool, Text: s.Text})
+			}
+			proposals = append(proposals, proposal)
+		}
+	}
+	v := historytest.Judge(sessions, proposals)
+	if len(v.Missed)+len(v.Wrong) > 0 {
+		t.Logf("%s: missed %v, wrong %v", label, v.Missed, v.Wrong)
+	}
+	return v
+}
+
+func requireAccurate(t *testing.T, v historytest.Verdict) {
+	t.Helper()
+	t.Logf("precision %.3f, recall %.3f, of %d routines", v.Precision(), v.Recall(), len(v.Found)+len(v.Missed))
+	if !(v.Precision() >= 0.9 && v.Recall() >= 0.9) {
+		t.Error("want both at 0.9 or more")
+	}
+}
+
+func TestPlantedRoutinesAreFound(t *testing.T) {
+	t.Parallel()
+	for name, o := range map[string]historytest.Options{
+		"plain":    {Sessions: 100, Routines: 8},
+		"compound": {Sessions: 100, Routines: 8, Compound: 0.5},
+		"crowded":  {Sessions: 30, Routines: 12},
+		"long":     {Sessions: 600, Routines: 8, Compound: 0.2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var all historytest.Verdict
+			for o.Seed = range uint64(min(3000/o.Sessions, 30)) {
+				all.Add(judge(t, fmt.Sprint("seed ", o.Seed), historytest.Generate(o)))
+			}
+			requireAccurate(t, all)
+		})
+	}
+}
+
+func TestEverydayWorkIsNeverProposed(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(30) {
+		o := historytest.Options{Seed: seed, Sessions: []int{10, 100, 400}[seed%3], Compound: 0.2}
+		if v := judge(t, fmt.Sprint("seed ", seed), historytest.Generate(o)); len(v.Wrong) > 0 {
+			t.Fail()
+		}
+	}
+}
+
+func TestEvaluationSet(t *testing.T) {
+	t.Parallel()
+	requireAccurate(t, judge(t, "skills.jsonl", historytest.Load(t, "../../../shared/data/eval/skills.jsonl")))
+}
+
+func BenchmarkMine(b *testing.B) {
+	turns := turnsOf(historytest.Generate(historytest.Options{Sessions: 3000, Routines: 20, Compound: 0.5}))
+	for b.Loop() {
+		mine.Mine(turns)
+	}
+}
+
+func texts(p mine.Pattern) (all []string) {
+	for _, s := range p.Steps {
+		all = append(all, s.Text)
+	}
+	return all
+}

@@ -1,0 +1,228 @@
+package mine
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// absent stands for the event of a step that an occurrence lacks.
+const absent = -1
+
+// cluster is a pattern in the making. It owns the events of its matches.
+type cluster struct {
+	slots   []slot
+	matches []*match
+	marked  *Turn
+}
+
+// slot is a step: the feature that its events share, and one of their actions.
+type slot struct {
+	feature feature
+	action  *action
+}
+
+// match is one occurrence, with the position of an event for each slot.
+type match struct {
+	trail *trail
+	at    []int
+}
+
+func (m *match) span() (lo, hi int) {
+	lo, hi = len(m.trail.events), absent
+	for _, at := range m.at {
+		if at != absent {
+			lo, hi = min(lo, at), max(hi, at)
+		}
+	}
+	return lo, hi
+}
+
+// around yields the unowned events within reach of a match, nearest first, with
+// their distance: 0 inside it, negative before it and positive after it.
+func (m *match) around() iter.Seq2[int, int] {
+	return func(yield func(at, distance int) bool) {
+		offer := func(at, distance int) bool { return m.trail.events[at].owner != nil || yield(at, distance) }
+		lo, hi := m.span()
+		for at := lo + 1; at < hi; at++ {
+			if !offer(at, 0) {
+				return
+			}
+		}
+		first, last := m.trail.reach(lo, -1), m.trail.reach(hi, 1)
+		for d := 1; lo-d >= first || hi+d <= last; d++ {
+			if lo-d >= first && !offer(lo-d, -d) || hi+d <= last && !offer(hi+d, d) {
+				return
+			}
+		}
+	}
+}
+
+func (c *cluster) newMatch(t *trail) *match {
+	return &match{trail: t, at: slices.Repeat([]int{absent}, len(c.slots))}
+}
+
+func (c *cluster) take(m *match, slot, at int) {
+	m.at[slot], m.trail.events[at].owner = at, c
+}
+
+func (m *match) release(slot int) {
+	if at := m.at[slot]; at != absent {
+		m.at[slot], m.trail.events[at].owner = absent, nil
+	}
+}
+
+func (c *cluster) addSlot(s slot) int {
+	c.slots = append(c.slots, s)
+	for _, m := range c.matches {
+		m.at = append(m.at, absent)
+	}
+	return len(c.slots) - 1
+}
+
+func (c *cluster) removeSlot(slot int) {
+	c.slots = slices.Delete(c.slots, slot, slot+1)
+	for _, m := range c.matches {
+		m.release(slot)
+		m.at = slices.Delete(m.at, slot, slot+1)
+	}
+}
+
+// fill gives a match's empty slots the nearest events that fit them. A failed
+// event is the last resort: it shows an occurrence that did not work.
+func (c *cluster) fill(m *match) {
+	for c.fillOne(m, false) || c.fillOne(m, true) {
+	}
+}
+
+func (c *cluster) fillOne(m *match, failed bool) bool {
+	for at := range m.around() {
+		if e := &m.trail.events[at]; e.failed == failed {
+			for i, s := range c.slots {
+				if m.at[i] == absent && e.has(s.feature) {
+					c.take(m, i, at)
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// share is the part of the matches that have a slot filled.
+func (c *cluster) share(slot int) float64 {
+	n := 0
+	for _, m := range c.matches {
+		if m.at[slot] != absent {
+			n++
+		}
+	}
+	return float64(n) / float64(len(c.matches))
+}
+
+func (c *cluster) projects() []int {
+	var projects []int
+	for _, m := range c.matches {
+		if !slices.Contains(projects, m.trail.project) {
+			projects = append(projects, m.trail.project)
+		}
+	}
+	return projects
+}
+
+// keys returns the sorted keys of the steps other than chores, or of all if there are too few.
+func (c *cluster) keys() []string {
+	var all, notable []string
+	for _, s := range c.slots {
+		if all = append(all, s.action.key); s.action.class != chore {
+			notable = append(notable, s.action.key)
+		}
+	}
+	if len(notable) < 2 {
+		notable = all
+	}
+	slices.Sort(notable)
+	return slices.Compact(notable)
+}
+
+// absorb takes over the matches of other, adding the slots that c lacks.
+func (c *cluster) absorb(other *cluster) {
+	targets := make([]int, len(other.slots))
+	for i, s := range other.slots {
+		targets[i] = absent
+		for j, own := range c.slots {
+			if own.action.key == s.action.key && !slices.Contains(targets[:i], j) {
+				targets[i] = j
+				break
+			}
+		}
+		if targets[i] == absent {
+			targets[i] = c.addSlot(s)
+		}
+	}
+	for _, m := range other.matches {
+		moved := c.newMatch(m.trail)
+		for i, at := range m.at {
+			if at != absent {
+				c.take(moved, targets[i], at)
+			}
+		}
+		c.matches = append(c.matches, moved)
+	}
+}
+
+// order puts the matches oldest first and the slots in their usual order.
+func (c *cluster) order() {
+	slices.SortFunc(c.matches, func(a, b *match) int {
+		return cmp.Or(a.trail.index-b.trail.index, slices.Max(a.at)-slices.Max(b.at))
+	})
+	rank, order := make([]int, len(c.slots)), make([]int, len(c.slots))
+	for i := range c.slots {
+		order[i] = i
+		for j := range i {
+			c.untangle(j, i)
+		}
+	}
+	for i := range c.slots {
+		for j := range i {
+			lead := c.lead(j, i)
+			rank[i], rank[j] = rank[i]+lead, rank[j]-lead
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return rank[i] - rank[j] })
+	c.slots = permute(c.slots, order)
+	for _, m := range c.matches {
+		m.at = permute(m.at, order)
+	}
+}
+
+// untangle gives the earlier event to the first of two slots that any could fill.
+func (c *cluster) untangle(i, j int) {
+	if c.slots[i].feature != c.slots[j].feature {
+		return
+	}
+	for _, m := range c.matches {
+		if m.at[j] != absent && m.at[j] < m.at[i] {
+			m.at[i], m.at[j] = m.at[j], m.at[i]
+		}
+	}
+}
+
+// lead is 1 if slot i usually comes before slot j, -1 if after, and otherwise 0.
+func (c *cluster) lead(i, j int) int {
+	votes := 0
+	for _, m := range c.matches {
+		if m.at[i] != absent && m.at[j] != absent {
+			votes += cmp.Compare(m.at[j], m.at[i])
+		}
+	}
+	return cmp.Compare(votes, 0)
+}
+
+func permute[T any](values []T, order []int) []T {
+	moved := make([]T, len(values))
+	for i, from := range order {
+		moved[i] = values[from]
+	}
+	return moved
+}

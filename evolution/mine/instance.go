@@ -1,0 +1,239 @@
+package mine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"mvdan.cc/sh/v3/syntax"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+// wholeLine stands for every command of a line, where an index would pick one.
+const wholeLine = -1
+
+// instance is a step as it was done once, with the fields in which values stand.
+type instance struct {
+	call    Call
+	action  *action
+	command command // of a shell step
+	fields  []field
+}
+
+// column holds a step's instance in each occurrence, or nil where it has none.
+type column []*instance
+
+// field is an argument, a path or the like.
+type field struct {
+	id    string // finds the same field in another instance
+	label string // its flag, variable or JSON key
+	value string
+	word  *syntax.Word // in a shell step
+	// evaluated values are run by another interpreter, so quoting cannot protect them.
+	evaluated bool
+}
+
+func newInstance(call Call, part int, dir string) *instance {
+	call.Arg = redact.Text(call.Arg)
+	in := &instance{call: call}
+	switch call.Kind {
+	case Shell:
+		if in.command = (command{body: parse(call.Arg)}); part != wholeLine {
+			in.command = split(call.Arg, dir)[part]
+		}
+		if len(in.command.body) == 0 {
+			in.action = &action{kind: Shell}
+			break
+		}
+		in.action = in.command.action(dir)
+		if file := writtenFile(in.command.body); in.action.kind == Edit && part != wholeLine && hasHeredoc(in.command.body) {
+			return newInstance(Call{Kind: Edit, Tool: "Edit", Arg: file}, 0, dir) // what was written is not part of the routine
+		}
+		in.fields = shellFields(in.command)
+	case Edit:
+		in.action, in.fields = editAction(call.Arg, dir), []field{{value: relative(call.Arg, dir)}}
+	case Prompt:
+		in.action, in.fields = &action{kind: Prompt}, []field{{value: call.Arg}}
+	default:
+		in.action, in.fields = actionsOf(call, dir)[0], toolFields(call.Arg)
+	}
+	if call.Kind != Shell {
+		for i := range in.fields {
+			in.fields[i].value = strings.ReplaceAll(in.fields[i].value, code, "")
+		}
+	}
+	return in
+}
+
+func hasHeredoc(stmts []*syntax.Stmt) bool {
+	return slices.ContainsFunc(stmts[0].Redirs, func(r *syntax.Redirect) bool { return r.Hdoc != nil })
+}
+
+func toolFields(arg string) (fields []field) {
+	if parsed := gjson.Parse(arg); parsed.IsObject() {
+		for key, value := range parsed.ForEach {
+			fields = append(fields, field{id: key.Str, label: key.Str, value: value.String()})
+		}
+	} else if arg != "" {
+		fields = []field{{value: arg}}
+	}
+	return fields
+}
+
+// shellFields lists the arguments, assigned values and redirected files of a
+// command. The words that name a program are not among them: they never vary.
+func shellFields(c command) []field {
+	var fields []field
+	seen := map[string]int{}
+	add := func(place, label string, word *syntax.Word, evaluated bool) {
+		if word != nil {
+			seen[place]++
+			fields = append(fields, field{fmt.Sprint(place, "#", seen[place]), label, value(word), word, evaluated})
+		}
+	}
+	indirect := false // a variable or a pipe may carry any of the values to an interpreter
+	visit := func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Assign:
+			if node.Name != nil && node.Index == nil {
+				add(node.Name.Value+"=", node.Name.Value, node.Value, false)
+			}
+		case *syntax.Redirect:
+			if node.Op == syntax.RdrOut || node.Op == syntax.AppOut || node.Op == syntax.RdrIn {
+				add(node.Op.String(), "", node.Word, false)
+			}
+		case *syntax.WordIter:
+			for _, item := range node.Items {
+				add("in", node.Name.Value, item, false)
+			}
+		case *syntax.CallExpr:
+			args := values(node.Args)
+			if len(args) == 0 {
+				break
+			}
+			inner := unwrap(args)
+			start, program := len(args)-len(inner), programName(inner[0])
+			indirect = indirect || strings.Contains(inner[0], code) && !strings.Contains(inner[0], "/") || readsCode(program, inner[1:])
+			flag := ""
+			for i, word := range node.Args {
+				label := ""
+				if i > 0 && isFlag(args[i-1]) && !strings.Contains(args[i-1], "=") {
+					label = args[i-1]
+				}
+				if isFlag(args[i]) && !strings.Contains(args[i], " ") {
+					flag, _, _ = strings.Cut(args[i], "=")
+					label = flag
+				}
+				evaluated := i > start && isEvaluated(program, inner[1:i-start+1])
+				if indirect = indirect || evaluated && strings.Contains(args[i], code); i != 0 && i != start {
+					add(program+" "+flag, label, word, evaluated)
+				}
+			}
+		case *syntax.ArithmCmd, *syntax.ArithmExp, *syntax.LetClause, *syntax.TestClause:
+			indirect = true // bash runs what it finds in a subscript
+			return false
+		case *syntax.Word:
+			indirect = indirect || runsCode(node)
+			return false
+		}
+		return true
+	}
+	for _, stmt := range slices.Concat(c.setup, c.body) {
+		syntax.Walk(stmt, visit)
+	}
+	for i := range fields {
+		fields[i].evaluated = fields[i].evaluated || indirect
+	}
+	return fields
+}
+
+// runsCode reports whether expanding a word could run a variable's value.
+func runsCode(word *syntax.Word) (found bool) {
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.ArithmExp:
+			found = true
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			found = found || strings.Count(source(node), "$") > 1
+		}
+		return !found
+	})
+	return found
+}
+
+// readsCode reports whether a program would take its code from standard input.
+func readsCode(program string, args []string) bool {
+	return (isInterpreter(program) || isDatabaseClient(program) || program == "ssh") &&
+		len(operands(args)) < 2 && !slices.ContainsFunc(args, func(arg string) bool { return isCodeFlag(arg) || arg == "-f" })
+}
+
+// isEvaluated reports whether program treats the last of args as code.
+func isEvaluated(program string, args []string) bool {
+	last, before := args[len(args)-1], args[:len(args)-1]
+	switch {
+	case among(program, "eval watch trap let source . parallel"):
+		return true
+	case program == "ssh":
+		return len(operands(before)) > 0
+	case among(program, "sed awk gawk jq yq"):
+		return !isFlag(last) && (!slices.ContainsFunc(before, func(arg string) bool { return arg != "" && !isFlag(arg) }) || slices.Contains(before, "-e"))
+	case isDatabaseClient(program) && strings.Contains(last, " "):
+		return true
+	}
+	// `docker run image sh -c …` has its interpreter among the arguments.
+	interprets := isInterpreter(program) || isDatabaseClient(program) || among(program, "su osascript expect") ||
+		slices.ContainsFunc(before, func(arg string) bool { return isInterpreter(programName(arg)) })
+	return len(before) > 0 && (interprets && isCodeFlag(before[len(before)-1]) || before[len(before)-1] == "--command") ||
+		strings.HasPrefix(last, "--command=") || strings.HasPrefix(last, "--eval=")
+}
+
+// form tells instances with different flags or numbers of arguments apart.
+func (in *instance) form() string {
+	var b strings.Builder
+	for _, f := range in.fields {
+		b.WriteString(f.id + "\x00")
+	}
+	return b.String()
+}
+
+// text returns the step as it stands, after any calls to [field.set].
+func (in *instance) text() string {
+	switch in.call.Kind {
+	case Shell:
+		if len(in.command.body) == 0 {
+			return in.call.Arg
+		}
+		var text strings.Builder
+		for _, stmt := range in.command.setup {
+			text.WriteString(statement(stmt) + " && ")
+		}
+		for _, stmt := range in.command.body {
+			text.WriteString(statement(stmt) + "\n")
+		}
+		return strings.TrimSuffix(text.String(), "\n")
+	case Edit:
+		return "Edit " + in.fields[0].value
+	case Prompt:
+		return in.fields[0].value
+	}
+	arguments := make([]string, len(in.fields))
+	for i, f := range in.fields {
+		if arguments[i] = f.value; f.label != "" {
+			arguments[i] = f.label + ": " + f.value
+		}
+	}
+	return strings.ReplaceAll(in.action.key, " ", ".") + "(" + strings.Join(arguments, ", ") + ")"
+}
+
+func statement(stmt *syntax.Stmt) string {
+	return strings.TrimSpace(source(&syntax.File{Stmts: []*syntax.Stmt{stmt}}))
+}
+
+// set replaces a field with text, which in a shell step is source.
+func (f *field) set(text string) {
+	if f.value = text; f.word != nil {
+		f.word.Parts = []syntax.WordPart{&syntax.Lit{Value: text, ValuePos: f.word.Pos(), ValueEnd: f.word.End()}}
+	}
+}

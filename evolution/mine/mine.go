@@ -1,0 +1,106 @@
+// Package mine finds the routines in a history of tool calls.
+//
+// A shell line is split into commands, and each command or edit is reduced to a
+// key that ignores its arguments. Pairs of keys that meet more often than chance
+// would have it are grown into patterns, across unrelated calls, dropped steps
+// and swapped ones. What varies between a pattern's occurrences becomes its
+// parameters.
+//
+// The package is pure, and the same history gives the same patterns. No call
+// belongs to two patterns. Nothing from a log is ever run, and secrets are masked.
+package mine
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Kind is the sort of thing that a call does.
+type Kind string
+
+// The kinds of call, and of step.
+const (
+	Read   Kind = "read"   // looks at something; never a step
+	Shell  Kind = "shell"  // Arg is a command line
+	Edit   Kind = "edit"   // Arg is a file's path
+	Tool   Kind = "tool"   // any other tool; Arg is usually a JSON object
+	Prompt Kind = "prompt" // a workflow's step for an agent; Arg is its text
+)
+
+// Call is one use of a tool.
+type Call struct {
+	Kind   Kind
+	Tool   string
+	Arg    string
+	Start  time.Time
+	End    time.Time // zero if the log does not say
+	Failed bool
+	Error  string // the start of a failed call's output
+}
+
+// Turn is what an agent did for one request.
+type Turn struct {
+	Agent   string
+	Session string
+	Project string
+	Dir     string // paths below it are made relative
+	Request string
+	Calls   []Call
+	// Marked says that the user pointed at this turn as a routine, so that it
+	// makes a pattern alone. Label is the name that they gave it, if any.
+	Marked bool
+	Label  string
+}
+
+// Mine returns the patterns in a history, which is given oldest first.
+// Those worth a skill come first, and then the most frequent.
+func Mine(turns []Turn) []Pattern {
+	h := newHistory(turns)
+	var patterns []Pattern
+	for _, c := range h.search() {
+		patterns = append(patterns, h.describe(c))
+	}
+	slices.SortStableFunc(patterns, func(a, b Pattern) int {
+		return cmp.Or(trueFirst(a.Marked, b.Marked), trueFirst(a.Worthwhile, b.Worthwhile), len(b.Occurrences)-len(a.Occurrences))
+	})
+	return patterns
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// Align describes turns that are known to be the same steps in the same order,
+// such as the runs of one workflow. Each call is one step, whatever it holds.
+func Align(turns []Turn) Pattern {
+	var p Pattern
+	columns := make([]column, len(turns[0].Calls))
+	for _, turn := range turns {
+		o := newOccurrence(&turn, turn.Calls[0])
+		o.Calls = len(turn.Calls)
+		for i, call := range turn.Calls {
+			columns[i] = append(columns[i], newInstance(call, wholeLine, turn.Dir))
+			if o.Failed = o.Failed || call.Failed; !call.Failed {
+				o.Needed++
+			}
+		}
+		p.Occurrences = append(p.Occurrences, o)
+	}
+	for i := range columns {
+		columns[i] = columns[i][max(len(turns)-maxCompared, 0):]
+	}
+	p.Steps, p.Parameters = generalise(columns, "")
+	for i := range p.Steps {
+		p.Steps[i].Share = 1
+	}
+	p.Worthwhile = len(turns) >= habit && len(p.Steps) > 1
+	p.Triggers = triggers(p.Occurrences)
+	return p
+}

@@ -1,0 +1,231 @@
+package mine
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// identify reduces a simple command to its program and subcommand.
+func identify(args []string) *action {
+	args = unwrap(args)
+	program := programName(args[0])
+	if program == "ssh" {
+		if remote := operands(args[1:]); len(remote) > 1 {
+			if inner := strings.Fields(strings.Join(args[slices.Index(args, remote[0])+1:], " ")); len(inner) > 0 {
+				a := identify(inner)
+				return &action{kind: Shell, class: telling, key: "ssh " + a.key, subjects: a.subjects, shape: a.shape, risk: a.risk}
+			}
+		}
+	}
+	if isInterpreter(program) { // with no script, or unwrap would have taken it off
+		return &action{kind: Shell, class: chore, key: program, shape: shape(args[1:])}
+	}
+	words, rest := subcommand(program, args[1:])
+	words = slices.Insert(words, 0, program)
+	a := &action{kind: Shell, class: classify(words, rest), shape: shape(rest), risk: riskOf(words, rest)}
+	if i := slices.IndexFunc(rest, isTellingFlag); i >= 0 && a.class != looking && isToolchain(program) {
+		flag, _, _ := strings.Cut(rest[i], "=")
+		words, a.class = append(words, flag), telling
+	}
+	a.key = strings.Join(words, " ")
+	if named := slices.DeleteFunc(slices.Clone(rest), isFlag); len(named) > 0 && a.class != chore {
+		a.subjects = [2]string{named[0], named[len(named)-1]}
+	}
+	return a
+}
+
+func programName(word string) string {
+	name := strings.TrimSuffix(path.Base(strings.ReplaceAll(word, code, "")), ".exe")
+	if unversioned := strings.TrimRight(name, "0123456789."); unversioned == "python" || unversioned == "pip" {
+		return unversioned
+	}
+	return name
+}
+
+// unwrap takes off the programs that only start another: sudo, npx, python -m, docker exec.
+func unwrap(args []string) []string {
+	for range maxNesting {
+		inner := wrapped(programName(args[0]), args[1:])
+		if len(inner) == 0 {
+			break
+		}
+		args = inner
+	}
+	return args
+}
+
+func wrapped(program string, args []string) []string {
+	if isInterpreter(program) {
+		for i, arg := range args {
+			switch {
+			case arg == "-m":
+				return args[i+1:]
+			case arg == "-" || isCodeFlag(arg) && (arg != "-e" || !isShell(program)):
+				return nil
+			case !isFlag(arg):
+				return args[i:]
+			}
+		}
+		return nil
+	}
+	switch program {
+	case "sudo", "env", "time", "nohup", "nice", "exec", "xargs", "npx", "bunx", "uvx", "dotenv", "cross-env":
+		return skipOptions(args)
+	case "timeout":
+		return skipOperand(args)
+	case "kubectl", "uv", "poetry", "pipenv", "pdm", "bundle", "pnpm", "yarn", "go", "docker", "podman", "docker-compose":
+	default:
+		return nil
+	}
+	words, rest := subcommand(program, args)
+	switch program + " " + strings.Join(words, " ") {
+	case "uv run", "poetry run", "pipenv run", "pdm run", "bundle exec", "pnpm exec", "pnpm dlx", "yarn dlx", "go run":
+		return skipOptions(rest)
+	case "docker exec", "podman exec", "docker compose exec", "docker compose run", "docker-compose exec", "docker-compose run":
+		return skipOperand(rest)
+	case "kubectl exec":
+		if i := slices.Index(rest, "--"); i >= 0 {
+			return rest[i+1:]
+		}
+	}
+	return nil
+}
+
+// skipOptions drops leading flags, their values and NAME=value settings.
+func skipOptions(args []string) []string {
+	for len(args) > 0 && (isFlag(args[0]) || strings.Contains(args[0], "=")) {
+		if takesValue(args[0]) && len(args) > 1 {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	return args
+}
+
+func skipOperand(args []string) []string {
+	if args = skipOptions(args); len(args) > 0 {
+		return skipOptions(args[1:])
+	}
+	return nil
+}
+
+func operands(args []string) (found []string) {
+	for args = skipOptions(args); len(args) > 0; args = skipOptions(args[1:]) {
+		found = append(found, args[0])
+	}
+	return found
+}
+
+// subcommand returns the words after a program that say what it is to do, and
+// the remaining arguments. For a program that it does not know, these are the
+// words up to a common verb.
+func subcommand(program string, args []string) (words, rest []string) {
+	const maxWords = 3
+	depth, known := subcommandDepth(program)
+	for rest = args; len(words) < maxWords; {
+		next := skipOptions(rest)
+		if known && len(words) >= depth || len(next) == 0 || !isName(next[0]) {
+			break
+		}
+		word := next[0]
+		words, rest = append(words, word), next[1:]
+		switch {
+		case !known && (isVerb(word) || strings.Contains(word, ":")):
+			return words, rest
+		case isGroup(program, word):
+			depth++
+		}
+	}
+	if !known {
+		return nil, args
+	}
+	return words, rest
+}
+
+// shape keeps what distinguishes one use of a command from another in kind.
+func shape(args []string) string {
+	var kept []string
+	for i, arg := range args {
+		switch {
+		case isFlag(arg):
+			flag, _, _ := strings.Cut(arg, "=")
+			kept = append(kept, flag)
+		case !hasDigit(arg) && !strings.Contains(arg, " ") && (i == 0 || !isFlag(args[i-1])):
+			kept = append(kept, arg)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
+
+// isName reports whether an argument could be a subcommand or the name of a task.
+func isName(arg string) bool {
+	return arg != "" && !unicode.IsDigit(rune(arg[0])) &&
+		!strings.ContainsFunc(arg, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("-_:", r) })
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// splitWords returns the lower-case words of text.
+func splitWords(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) })
+}
+
+// classify judges a command by its program and subcommand.
+func classify(words, args []string) class {
+	program, task := words[0], strings.Join(words[1:], " ")
+	switch {
+	case program == "git":
+		return classifyGit(task, args)
+	case program == "sed" && slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-i") }),
+		program == "find" && (slices.Contains(args, "-delete") || slices.Contains(args, "rm")):
+		return supporting
+	case isReader(program) || isPreparation(append([]string{program}, args...)) || isInquiry(program, task, args):
+		return looking
+	case isChecker(program) || isToolchain(program) && isEverydayTask(task):
+		return chore
+	case isScript(program) && isEverydayTask(strings.TrimSuffix(program, path.Ext(program))):
+		return chore
+	case isFileTool(program) || isToolchain(program) && isInstallation(task) || isBranchWork(strings.Join(words, " ")):
+		return supporting
+	}
+	return telling
+}
+
+func classifyGit(task string, args []string) class {
+	switch task {
+	case "log", "shortlog":
+		// Listing what a range holds is how release notes begin.
+		if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "..") || strings.HasPrefix(arg, "--since") }) {
+			return chore
+		}
+		return looking
+	case "branch", "tag":
+		if !slices.ContainsFunc(args, isOperand) || slices.Contains(args, "-l") || slices.Contains(args, "--list") {
+			return looking
+		}
+	case "", "status", "diff", "show", "blame", "grep", "rev-parse", "rev-list", "ls-files", "ls-remote", "describe", "remote",
+		"config", "reflog", "merge-base", "stash list", "stash show", "worktree list", "check-ignore", "cat-file":
+		return looking
+	case "add", "commit", "push", "restore", "mv", "rm":
+		return chore
+	}
+	if isBranchWork("git "+task) || strings.HasPrefix(task, "stash") || task == "reset" {
+		return supporting
+	}
+	return telling
+}
+
+func isOperand(arg string) bool { return !isFlag(arg) }
+
+// toolClass judges a tool that is neither a shell nor an editor. Fetching from a
+// service may open a routine, but a series of such calls is only research.
+func toolClass(key string) class {
+	if slices.ContainsFunc(splitWords(key), isFetching) {
+		return supporting
+	}
+	return telling
+}

@@ -1,0 +1,75 @@
+package mine
+
+import (
+	"slices"
+	"strings"
+)
+
+// Risk is why a step should wait for a person. It is empty if it need not.
+type Risk string
+
+// The risks.
+const (
+	Publishes Risk = "publishes" // others will see the result
+	Destroys  Risk = "destroys"  // something cannot be had back
+)
+
+func worse(a, b Risk) Risk {
+	if a == Destroys || b == "" {
+		return a
+	}
+	return b
+}
+
+// riskOf judges a command by its program and subcommand, then by its other arguments.
+func riskOf(key, args []string) Risk {
+	program, words := key[0], splitWords(strings.Join(key, " "))
+	says := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
+	}
+	given := func(list string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return among(arg, list) })
+	}
+	mentions := func(list string) bool {
+		return slices.ContainsFunc(splitWords(strings.Join(args, " ")), func(word string) bool { return among(word, list) })
+	}
+	switch {
+	case isReader(program) && !given("-delete rm"), given("--dry-run --dry-run=client --dryrun"), says("status list get view describe"):
+		return ""
+	case says("rm rmdir rb shred delete destroy drop dropdb prune purge wipe truncate uninstall terminate flush flushall flushdb reset "+
+		"rollback downgrade restore mkfs dd unpublish") && (program != "git" || given("--hard") || says("restore")),
+		says("down") && given("-v --volumes"),
+		program == "git" && (says("clean") || given("-D --force -f --force-with-lease --delete")),
+		given("-delete --delete DELETE -XDELETE FLUSHALL FLUSHDB flushall flushdb") || program == "find",
+		isDatabaseClient(program) && mentions("drop delete truncate"):
+		return Destroys
+	case says("push publish deploy upload apply release ship promote submit send post notify scp twine goreleaser ansible vercel") &&
+		!says("stash") && (program != "git" || says("push")),
+		among(program, "kubectl helm pulumi gh glab aws az gcloud gsutil doctl fly flyctl heroku rclone") &&
+			says("set scale patch restart undo install upgrade up create merge close comment edit run cp sync copy put update"),
+		program == "rsync" && slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, ":") }),
+		program == "curl" && given("POST PUT PATCH -XPOST -XPUT -d --data --json -F -T"),
+		says("systemctl") && says("restart stop"):
+		return Publishes
+	}
+	return ""
+}
+
+// toolRisk judges a call to a service by the tool's name.
+func toolRisk(key string) Risk {
+	words := splitWords(key)
+	if len(words) == 0 || slices.ContainsFunc(words, isFetching) {
+		return ""
+	}
+	if risk := riskOf(words, nil); risk != "" {
+		return risk
+	}
+	if slices.ContainsFunc(words, func(word string) bool { return among(word, "create update add comment merge close transition") }) {
+		return Publishes
+	}
+	return ""
+}
+
+func isDatabaseClient(program string) bool {
+	return among(program, "psql mysql mariadb sqlite3 duckdb mongosh mongo redis-cli clickhouse-client bq sqlcmd")
+}

@@ -1,0 +1,311 @@
+package mine
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+const (
+	// maxLineBytes is the longest line worth parsing; past it, a line is data.
+	maxLineBytes = 16 << 10
+	maxNesting   = 8
+	// code brackets the parts of a word's value that the shell would expand.
+	code = "\x00"
+)
+
+// command is one step's worth of a shell line: a pipeline, a loop or the like.
+type command struct {
+	setup []*syntax.Stmt // the cd, export and source earlier in its line
+	body  []*syntax.Stmt
+}
+
+func parse(line string) []*syntax.Stmt {
+	if len(line) > maxLineBytes {
+		return nil
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil
+	}
+	return file.Stmts
+}
+
+func source(node syntax.Node) string {
+	var b strings.Builder
+	_ = syntax.NewPrinter(syntax.Indent(2), syntax.SpaceRedirects(true)).Print(&b, node) // a Builder cannot fail
+	return strings.TrimRight(b.String(), "\n")
+}
+
+// split returns the commands of a line that was run in dir, or none if it is not shell.
+func split(line, dir string) []command {
+	stmts := parse(line)
+	s := splitter{dir: dir}
+	s.list(stmts, 0)
+	switch {
+	case s.entangled:
+		return []command{{body: stmts}}
+	case len(s.commands) == 0 && len(s.setup) > 0:
+		return []command{{body: s.setup}}
+	}
+	return s.commands
+}
+
+type splitter struct {
+	dir      string
+	setup    []*syntax.Stmt
+	commands []command
+	// entangled lines keep a result in a variable. Their commands cannot be
+	// told apart as steps, since each would have to produce that result again.
+	entangled bool
+}
+
+func (s *splitter) list(stmts []*syntax.Stmt, depth int) {
+	for _, stmt := range stmts {
+		if depth > maxNesting || !s.descend(stmt, depth) {
+			s.add(stmt)
+		}
+	}
+}
+
+// descend goes into a statement that is only a sequence of others.
+func (s *splitter) descend(stmt *syntax.Stmt, depth int) bool {
+	if stmt.Negated || stmt.Background || len(stmt.Redirs) > 0 {
+		return false
+	}
+	outer := s.setup
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		chain, _ := cmd.X.Cmd.(*syntax.BinaryCmd)
+		switch {
+		case cmd.Op == syntax.AndStmt:
+			s.list([]*syntax.Stmt{cmd.X, cmd.Y}, depth)
+		case cmd.Op == syntax.OrStmt && chain != nil && chain.Op == syntax.AndStmt && isLooking(cmd.Y):
+			s.list([]*syntax.Stmt{cmd.X}, depth) // a && b || echo failed
+		default:
+			return false
+		}
+	case *syntax.Block:
+		s.list(cmd.Stmts, depth+1)
+	case *syntax.Subshell:
+		s.list(cmd.Stmts, depth+1)
+		s.setup = outer
+	case *syntax.CallExpr:
+		args := values(cmd.Args)
+		if len(cmd.Assigns) > 0 || len(args) != 3 || !isShell(path.Base(args[0])) || args[1] != "-c" && args[1] != "-lc" || strings.Contains(args[2], code) {
+			return false
+		}
+		s.list(parse(args[2]), depth+1)
+		s.setup = outer
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *splitter) add(stmt *syntax.Stmt) {
+	if !prepares(stmt) {
+		s.commands = append(s.commands, command{setup: s.setup, body: []*syntax.Stmt{withoutPager(stmt)}})
+		return
+	}
+	s.entangled = s.entangled || !isLooking(stmt) || strings.Contains(source(stmt), "$(date")
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 2 && call.Args[0].Lit() == "cd" {
+		if to := value(call.Args[1]); !strings.Contains(to, code) && path.IsAbs(to) {
+			// What came before no longer matters, and the project is the default.
+			s.setup = slices.DeleteFunc(slices.Clone(s.setup), func(s *syntax.Stmt) bool { return strings.HasPrefix(source(s), "cd ") })
+			if to = relative(to, s.dir); to == "." {
+				return
+			}
+			call.Args[1].Parts = []syntax.WordPart{&syntax.Lit{Value: quote(to)}}
+		}
+	}
+	s.setup = append(slices.Clip(s.setup), stmt)
+}
+
+// prepares reports whether a statement changes only the shell that runs it.
+func prepares(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.DeclClause:
+		return true
+	case *syntax.CallExpr:
+		return len(cmd.Args) == 0 || isPreparation(values(cmd.Args))
+	}
+	return false
+}
+
+// withoutPager drops the `2>&1 | tail -20` with which agents keep output short.
+// In a workflow it would also hide the command's exit status.
+func withoutPager(stmt *syntax.Stmt) *syntax.Stmt {
+	for {
+		pipe, ok := stmt.Cmd.(*syntax.BinaryCmd)
+		if !ok || pipe.Op != syntax.Pipe && pipe.Op != syntax.PipeAll || stmt.Background || stmt.Negated || len(pipe.Y.Redirs) > 0 {
+			break
+		}
+		if pager, ok := pipe.Y.Cmd.(*syntax.CallExpr); !ok || len(pager.Args) == 0 || !isPager(pager.Args[0].Lit()) {
+			break
+		}
+		stmt = pipe.X
+	}
+	if len(stmt.Redirs) == 1 && stmt.Redirs[0].Op == syntax.DplOut && stmt.Redirs[0].Word.Lit() == "1" {
+		stmt.Redirs = nil
+	}
+	return stmt
+}
+
+// calls returns the words of each simple command below some statements.
+func calls(stmts ...*syntax.Stmt) (all [][]string) {
+	for _, stmt := range stmts {
+		syntax.Walk(stmt, func(node syntax.Node) bool {
+			if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+				all = append(all, values(call.Args))
+			}
+			return true
+		})
+	}
+	return all
+}
+
+func isLooking(stmt *syntax.Stmt) bool {
+	return !slices.ContainsFunc(calls(stmt), func(args []string) bool { return identify(args).class != looking })
+}
+
+// action identifies a command by the most telling program in it. One that only
+// looks, but keeps what it saw in a file, counts as writing that file.
+func (c command) action(dir string) *action {
+	best := &action{kind: Shell}
+	var risk Risk
+	all := calls(c.body...)
+	for _, args := range all {
+		a := identify(args)
+		if risk = worse(risk, a.risk); a.class > best.class || best.key == "" {
+			best = a
+		}
+	}
+	switch file := writtenFile(c.body); {
+	case best.class != looking:
+	case prepares(c.body[0]):
+		best = preparation(c.body[0])
+	case file != "" && len(all) > 0 && isPrinter(all[0][0]):
+		best = editAction(file, dir)
+	case file != "":
+		best.class = supporting
+	}
+	best.risk = risk
+	return best
+}
+
+// preparation identifies a cd, export or source that has a line to itself.
+func preparation(stmt *syntax.Stmt) *action {
+	key, _, _ := strings.Cut(source(stmt), "=")
+	if strings.HasPrefix(key, "cd") {
+		return &action{kind: Shell, class: chore, key: key}
+	}
+	return &action{kind: Shell, class: supporting, key: key}
+}
+
+// writtenFile returns the first file that output is redirected to.
+func writtenFile(stmts []*syntax.Stmt) (file string) {
+	for _, stmt := range stmts {
+		syntax.Walk(stmt, func(node syntax.Node) bool {
+			if r, ok := node.(*syntax.Redirect); ok && file == "" && (r.Op == syntax.RdrOut || r.Op == syntax.AppOut) {
+				if target := value(r.Word); !strings.HasPrefix(target, "/dev/") {
+					file = strings.ReplaceAll(target, code, "")
+				}
+			}
+			return true
+		})
+	}
+	return file
+}
+
+func values(words []*syntax.Word) []string {
+	all := make([]string, len(words))
+	for i, word := range words {
+		all[i] = value(word)
+	}
+	return all
+}
+
+// value returns a word without its quoting. Whatever the shell would expand is
+// kept as source, between two [code] marks.
+func value(word *syntax.Word) string {
+	var b strings.Builder
+	for _, part := range word.Parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			b.WriteString(bareValue(part.Value))
+		case *syntax.SglQuoted:
+			if part.Dollar {
+				b.WriteString(code + source(part) + code)
+			} else {
+				b.WriteString(part.Value)
+			}
+		case *syntax.DblQuoted:
+			for _, inner := range part.Parts {
+				b.WriteString(quotedValue(inner))
+			}
+		default:
+			b.WriteString(code + source(part) + code)
+		}
+	}
+	return b.String()
+}
+
+// expansions are the parts of unquoted text that the shell acts on.
+var expansions = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\\.|^~[\w.-]*/?|[*?]|\[[^\]]*\]|\{[^}]*(?:,|\.\.)[^}]*\}`)
+})
+
+func bareValue(text string) string {
+	if !strings.ContainsAny(text, `\~*?[{`) {
+		return text
+	}
+	return expansions().ReplaceAllStringFunc(text, func(special string) string {
+		if special == redact.Mask {
+			return special
+		}
+		return code + special + code
+	})
+}
+
+func quotedValue(part syntax.WordPart) string {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		if !strings.Contains(part.Value, `\`) {
+			return part.Value
+		}
+		return strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`", "\\\n", "").Replace(part.Value)
+	case *syntax.CmdSubst:
+		// "$(cat <<'EOF' … EOF)" is how agents write a message of several lines.
+		if len(part.Stmts) == 1 && len(part.Stmts[0].Redirs) == 1 {
+			call, ok := part.Stmts[0].Cmd.(*syntax.CallExpr)
+			if text := part.Stmts[0].Redirs[0].Hdoc; ok && len(call.Args) == 1 && call.Args[0].Lit() == "cat" && text != nil && text.Lit() != "" {
+				return strings.TrimRight(text.Lit(), "\n")
+			}
+		}
+	}
+	return code + `"` + source(part) + `"` + code
+}
+
+// quote returns text as one shell word.
+func quote(text string) string {
+	if isPlain(text) && text != "" {
+		return text
+	}
+	return `"` + escape(text) + `"`
+}
+
+// escape makes text literal between double quotes.
+func escape(text string) string {
+	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace(text)
+}
+
+func isPlain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("-_./:=@%+,", r) })
+}

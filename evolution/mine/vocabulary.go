@@ -1,0 +1,160 @@
+package mine
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// This file is what the miner knows of particular programs. One that is not
+// here counts as telling, and is keyed by its name and any common verb after it.
+
+// among reports whether word is in a list separated by spaces.
+func among(word, list string) bool {
+	for at := 0; word != ""; at++ {
+		i := strings.Index(list[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if end := at + len(word); (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return !strings.Contains(word, " ")
+		}
+	}
+	return false
+}
+
+func isShell(program string) bool { return among(program, "sh bash zsh dash") }
+
+func isInterpreter(program string) bool {
+	return isShell(program) || among(program, "python node ruby perl php tsx ts-node Rscript lua")
+}
+
+// isCodeFlag reports whether the argument after flag is a program, for those that take one.
+func isCodeFlag(flag string) bool {
+	return among(flag, "-c -lc -ec -e -E -p -r --eval --command --execute --query -Q")
+}
+
+func isPager(program string) bool { return among(program, "head tail cat less more") }
+
+func isPrinter(program string) bool { return among(program, "cat echo printf") }
+
+func isReader(program string) bool {
+	return isPager(program) || isPrinter(program) || among(program, "ls ll tree find fd rg grep egrep ag ack wc nl bat sed awk cut tr "+
+		"sort uniq column jq yq diff cmp stat file du df pwd which whereis type command whoami id uname hostname date printenv env "+
+		"basename dirname realpath readlink test [ true false : sleep wait exit read seq ps pgrep lsof top free xxd od hexdump "+
+		"strings man less clear history soloflow-mcp")
+}
+
+func isPreparation(args []string) bool {
+	return among(args[0], "cd pushd popd source . set unset ulimit umask") ||
+		len(args) > 1 && among(args[0], "nvm conda pyenv") && among(args[1], "use activate shell")
+}
+
+// isInquiry reports whether a command asks a tool about itself.
+func isInquiry(program, task string, args []string) bool {
+	return task == "help" || slices.Contains(args, "--help") || len(args) == 1 && args[0] == "--version" ||
+		isToolchain(program) && among(task, "doc env list ls show view info why tree") || program == "go" && task == "version"
+}
+
+func isChecker(program string) bool {
+	return among(program, "pytest unittest tox nox jest vitest mocha ava rspec phpunit pest ctest ruff mypy pyright flake8 pylint black "+
+		"isort eslint prettier biome tsc vue-tsc stylelint rubocop gofmt goimports gofumpt golangci-lint staticcheck rustfmt "+
+		"clang-format shellcheck pre-commit py_compile gcc g++ clang javac rustc ninja")
+}
+
+func isToolchain(program string) bool {
+	return among(program, "git go cargo npm pnpm yarn bun deno make just task mise mvn mvnw gradle gradlew dotnet swift flutter dart mix "+
+		"rake rails sbt bazel cmake zig composer bundle pip uv poetry manage.py artisan turbo nx pytest jest vitest")
+}
+
+func isScript(program string) bool { return among(path.Ext(program), ".sh .py .js .ts") }
+
+// isEverydayTask reports whether a task, such as "run test:unit", is to build, test or tidy.
+func isEverydayTask(task string) bool {
+	return !slices.ContainsFunc(splitWords(task), func(word string) bool {
+		return !among(word, "run all test tests spec unit lint fix fmt format check typecheck type types vet clippy build compile analyze "+
+			"clean dev start watch ci verify nextest")
+	}) && task != "ci"
+}
+
+func isInstallation(task string) bool {
+	return among(task, "install i ci add get sync remove uninstall require") || task == "mod tidy" || task == "mod download"
+}
+
+// isTellingFlag reports whether a flag turns an everyday command into another job.
+func isTellingFlag(arg string) bool {
+	flag, _, _ := strings.Cut(arg, "=")
+	return among(flag, "--release -bench -fuzz -coverprofile -cpuprofile -memprofile --cov --coverage --force-with-lease --tags "+
+		"--follow-tags --updateSnapshot --snapshot-update --target")
+}
+
+func isFileTool(program string) bool {
+	return among(program, "cp mv rm rmdir mkdir mktemp touch chmod chown ln tee kill pkill open")
+}
+
+// isBranchWork reports whether a key is part of the usual way to a pull request.
+func isBranchWork(key string) bool {
+	task, ok := strings.CutPrefix(key, "git ")
+	if ok {
+		task, _, _ = strings.Cut(task, " ")
+		return among(task, "checkout switch branch pull fetch")
+	}
+	return strings.HasPrefix(key, "gh pr create") || strings.HasPrefix(key, "glab mr create")
+}
+
+func isSource(name string) bool {
+	return among(path.Ext(name), ".go .py .js .jsx .mjs .cjs .ts .tsx .vue .svelte .rs .java .kt .scala .swift .m .c .h .cc .cpp .hpp .cs "+
+		".rb .php .ex .exs .erl .dart .lua .zig .hs .ml .clj .css .scss .html")
+}
+
+// subcommandDepth returns how many words after a known program name its task.
+func subcommandDepth(program string) (depth int, known bool) {
+	switch {
+	case among(program, "gh glab aws az gcloud doctl"):
+		return 2, true
+	case program != "pytest" && program != "jest" && isToolchain(program),
+		among(program, "docker podman docker-compose kubectl helm terraform tofu pulumi systemctl brew apt apt-get openssl alembic "+
+			"prisma dbt dvc fastlane pipenv pdm gem conda"):
+		return 1, true
+	}
+	return 0, isReader(program) || isFileTool(program) || isChecker(program) ||
+		among(program, "tar zip unzip gzip scp rsync curl wget ssh psql mysql sqlite3 pg_dump pg_restore createdb dropdb")
+}
+
+// isGroup reports whether a subcommand has subcommands of its own.
+func isGroup(program, word string) bool {
+	if word == "run" || word == "run-script" {
+		return among(program, "npm pnpm yarn bun mise")
+	}
+	if word == "clean" {
+		return program != "git"
+	}
+	return among(word, "compose buildx image volume network system container mod tool work stash worktree submodule bisect lfs rollout set "+
+		"state workspace repo dependency migrate db ef pub instances clusters services") && program != "manage.py"
+}
+
+// takesValue reports whether a flag that comes before a subcommand usually has a value.
+func takesValue(flag string) bool {
+	return among(flag, "-C -c -f -F -n -p -u -e -w -R -I -o -l -i --file --filter --prefix --cwd --dir --workspace --namespace --context "+
+		"--kubeconfig --profile --region --project --project-name --env-file --config --user --with --repo")
+}
+
+// leadVerbs are the verbs that say what a whole routine is for, the most telling first.
+const leadVerbs = "deploy publish release apply migrate upgrade rollout restore backup dump seed rotate renew provision import export " +
+	"upload sync generate compile bench train bump rebase cherry install push create update restart"
+
+func isVerb(word string) bool {
+	return among(word, leadVerbs) || among(word, "add build check clean convert delete describe destroy diff down download edit exec extract fetch "+
+		"get init inspect lint list login logs make merge new pack package plan prune pull remove render reset rollback run scan "+
+		"serve set show sign start status stop tag test up validate verify version")
+}
+
+func isFetching(word string) bool {
+	return among(word, "get list read search find fetch query view resolve snapshot screenshot")
+}
+
+// isVerification reports whether a word names a step that tells if the work succeeded.
+func isVerification(word string) bool {
+	return among(word, "test tests pytest jest vitest check checks verify validate status smoke health healthz lint watch")
+}

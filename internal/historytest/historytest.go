@@ -1,0 +1,143 @@
+// Package historytest makes up histories of agents' work with routines planted
+// in them, writes them as the logs of real clients, and judges what is mined.
+// The commands are text and are never run.
+package historytest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Session is one conversation.
+type Session struct {
+	Project string `json:"project"`
+	Calls   []Call `json:"calls"`
+}
+
+// Call is a use of Bash, Edit, Read, Grep, Glob or an MCP tool.
+type Call struct {
+	At       int    `json:"t"` // seconds
+	Duration int    `json:"-"`
+	Turn     int    `json:"turn"`
+	Request  string `json:"-"` // of its turn
+	Tool     string `json:"tool"`
+	Arg      string `json:"arg"` // a path is relative to the project
+	OK       bool   `json:"ok"`
+	// Routine marks a planted call as "name#run". The miner never sees it.
+	Routine string `json:"routine"`
+}
+
+// Load reads sessions, one on each line, and skips the test if there is no such file.
+func Load(t testing.TB, path string) []Session {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skip(err)
+	}
+	var sessions []Session
+	for decoder := json.NewDecoder(bytes.NewReader(data)); err == nil && decoder.More(); {
+		sessions = append(sessions, Session{})
+		err = decoder.Decode(&sessions[len(sessions)-1])
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sessions
+}
+
+// Proposal is what the judge needs of one.
+type Proposal struct {
+	Name        string `json:"name"`
+	Occurrences int    `json:"occurrences"`
+	Steps       []Step `json:"steps"`
+}
+
+// Step is a step of a proposal, with its parameters as {name}.
+type Step struct {
+	Tool string `json:"tool"`
+	Text string `json:"text"`
+}
+
+// Verdict compares proposals with what was planted.
+type Verdict struct {
+	Found, Missed []string // routines
+	Wrong         []string // proposals that find no routine, or one already found
+}
+
+// Add includes the verdict on another history.
+func (v *Verdict) Add(other Verdict) {
+	v.Found, v.Missed, v.Wrong = append(v.Found, other.Found...), append(v.Missed, other.Missed...), append(v.Wrong, other.Wrong...)
+}
+
+// Precision is the share of proposals that found a routine.
+func (v Verdict) Precision() float64 {
+	return float64(len(v.Found)) / float64(len(v.Found)+len(v.Wrong))
+}
+
+// Recall is the share of routines that were found.
+func (v Verdict) Recall() float64 { return float64(len(v.Found)) / float64(len(v.Found)+len(v.Missed)) }
+
+// Judge reads proposals as a user would, by the text of their steps. One finds
+// a routine if it describes more planted runs than half the occurrences that it
+// claims: 70% of the run's calls fit its steps, and 60% of its steps are in the run.
+func Judge(sessions []Session, proposals []Proposal) Verdict {
+	runs := map[string][]Call{}
+	var v Verdict
+	for _, s := range sessions {
+		for _, c := range s.Calls {
+			if name, _, planted := strings.Cut(c.Routine, "#"); planted {
+				if runs[c.Routine] = append(runs[c.Routine], c); !slices.Contains(v.Missed, name) {
+					v.Missed = append(v.Missed, name)
+				}
+			}
+		}
+	}
+	for _, p := range proposals {
+		described, describes := map[string]int{}, p.matcher()
+		for id, run := range runs {
+			if name, _, _ := strings.Cut(id, "#"); describes(run) {
+				described[name]++
+			}
+		}
+		if i := slices.IndexFunc(v.Missed, func(name string) bool { return 2*described[name] > p.Occurrences }); i >= 0 {
+			v.Found = append(v.Found, v.Missed[i])
+			v.Missed = slices.Delete(v.Missed, i, i+1)
+		} else {
+			v.Wrong = append(v.Wrong, p.Name)
+		}
+	}
+	return v
+}
+
+func (p Proposal) matcher() func(run []Call) bool {
+	placeholder, unquote := regexp.MustCompile(`\\\{\w+\\\}|\\\*`), strings.NewReplacer(`"`, "", "'", "", "> ", ">", "< ", "<")
+	patterns := make([]*regexp.Regexp, len(p.Steps))
+	for i, step := range p.Steps {
+		// Agents add a cd, a variable or a pager to a command as they please.
+		text := strings.TrimPrefix(strings.TrimPrefix(step.Text, "Edit "), "CI=1 ")
+		patterns[i] = regexp.MustCompile(placeholder.ReplaceAllString(regexp.QuoteMeta(unquote.Replace(text)), ".+"))
+	}
+	return func(run []Call) bool {
+		fitted, used := 0, map[int]bool{}
+		for _, c := range run {
+			fits := false
+			for i, step := range p.Steps {
+				isEdit, isService := strings.HasPrefix(step.Text, "Edit "), strings.HasPrefix(step.Tool, "mcp__")
+				if step.Tool == c.Tool && isService || !isService && isEdit == (c.Tool == "Edit") && patterns[i].MatchString(unquote.Replace(c.Arg)) {
+					fits, used[i] = true, true
+				}
+			}
+			if fits {
+				fitted++
+			}
+		}
+		return 10*fitted >= 7*len(run) && 10*len(used) >= 6*len(p.Steps)
+	}
+}
