@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -163,10 +164,9 @@ func maskAgain(tx *sqlite.Tx) error {
 		if !mask(&turn) {
 			continue
 		}
-		if err := deleteText(tx, id); err != nil {
-			return err
-		}
-		if err := insertText(tx, id, newRow(turn)); err != nil {
+		r := newRow(turn)
+		r.id = id
+		if err := cmp.Or(deleteText(tx, id), insertText(tx, r), insertWords(tx, r)); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 // row is a turn in the form that is stored. Readers make it, to spare the one writer.
 type row struct {
 	logs.Turn
+	id int64 // once it is stored
 	todos        sql.NullString
 	files, calls string
 	words        [3]string // the columns of turn_words

@@ -22,7 +22,7 @@ import (
 const (
 	maxReaders = 4 // more would only wait for the one writer
 	// A batch is committed at this size or age. Larger ones cost less to merge.
-	batchBytes = 2 << 20
+	batchBytes = 4 << 20
 	batchAge   = time.Second
 )
 
@@ -158,7 +158,10 @@ func (s *syncer) run(ctx context.Context, found []logs.Source) error {
 	if s.status.Pending, s.status.Elsewhere = len(changed), !locked; !locked {
 		return nil
 	}
-	return s.index(ctx, changed)
+	if err := s.index(ctx, changed); err != nil {
+		return err
+	}
+	return s.upkeep(ctx) // a log may have shown that its session is excluded
 }
 
 // acquire waits for the lock, and meanwhile reports the progress of its holder.

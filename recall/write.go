@@ -25,6 +25,15 @@ func (x *Index) write(ctx context.Context, batch []parsed) error {
 				return err
 			}
 		}
+		// Words go in last and together, since most other statements make
+		// FTS5 write out a segment of what it has so far.
+		for _, p := range batch {
+			for _, r := range p.turns {
+				if err := insertWords(tx, r); err != nil {
+					return err
+				}
+			}
+		}
 		return tx.Exec("UPDATE state SET generation = generation + 1")
 	})
 }
@@ -149,9 +158,9 @@ func writeTurns(tx *sqlite.Tx, source, session int64, kept int, rows []row) (dro
 		}
 		dropped = append(dropped, s.key)
 	}
-	for i, r := range rows {
+	for i := range rows {
 		if !same[i] {
-			if err := insertTurn(tx, source, session, kept+i, r); err != nil {
+			if err := insertTurn(tx, source, session, kept+i, &rows[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -159,7 +168,7 @@ func writeTurns(tx *sqlite.Tx, source, session int64, kept int, rows []row) (dro
 	return dropped, nil
 }
 
-func insertTurn(tx *sqlite.Tx, source, session int64, seq int, r row) error {
+func insertTurn(tx *sqlite.Tx, source, session int64, seq int, r *row) error {
 	if forgotten, err := isForgotten(tx, r.Key); forgotten || err != nil {
 		return err
 	}
@@ -170,20 +179,24 @@ func insertTurn(tx *sqlite.Tx, source, session int64, seq int, r row) error {
 	if err != nil {
 		return err
 	}
-	id, err := result.LastInsertId()
-	if err != nil {
+	if r.id, err = result.LastInsertId(); err != nil {
 		return err
 	}
-	return insertText(tx, id, r)
+	return insertText(tx, *r)
 }
 
-func insertText(tx *sqlite.Tx, id int64, r row) error {
-	err := tx.Exec("INSERT INTO texts (turn, files, todos, question, request, answer, notes, calls) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-		id, r.files, r.todos, r.Question, r.Request, r.Answer, r.Notes, r.calls)
-	if err != nil {
+func insertText(tx *sqlite.Tx, r row) error {
+	return tx.Exec("INSERT INTO texts (turn, files, todos, question, request, answer, notes, calls) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		r.id, r.files, r.todos, r.Question, r.Request, r.Answer, r.Notes, r.calls)
+}
+
+// insertWords makes a turn searchable, if it was stored and is still there.
+func insertWords(tx *sqlite.Tx, r row) error {
+	var stored bool
+	if err := tx.Row("SELECT EXISTS (SELECT 1 FROM turns WHERE id = ?)", r.id).Scan(&stored); !stored || err != nil {
 		return err
 	}
-	return tx.Exec("INSERT INTO turn_words (rowid, request, answer, rest) VALUES (?, ?, ?, ?)", id, r.words[0], r.words[1], r.words[2])
+	return tx.Exec("INSERT INTO turn_words (rowid, request, answer, rest) VALUES (?, ?, ?, ?)", r.id, r.words[0], r.words[1], r.words[2])
 }
 
 func deleteText(tx *sqlite.Tx, id int64) error {

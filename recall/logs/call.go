@@ -126,7 +126,7 @@ func (t *transcript) call(id, tool string, args gjson.Result) *Call {
 	}
 	turn.Calls = append(turn.Calls, Call{
 		Start: t.Clock, End: t.Clock, Kind: kind, Tool: clean(tool, maxLabel),
-		Input: clean(t.inputOf(kind, args), maxInput), Pending: strings.Clone(id),
+		Input: clean(t.inputOf(kind, args), maxInput), Pending: id,
 	})
 	return &turn.Calls[len(turn.Calls)-1]
 }
@@ -198,9 +198,7 @@ func stringsOf(list gjson.Result) []string {
 }
 
 // textOf returns content that is either a string or a list of parts.
-func textOf(content gjson.Result) string { return strings.Join(textParts(content), "\n") }
-
-func textParts(content gjson.Result) []string {
+func textOf(content gjson.Result) string {
 	var texts []string
 	for _, part := range content.Array() {
 		if part.Type != gjson.String && !part.Get("thought").Bool() {
@@ -210,7 +208,7 @@ func textParts(content gjson.Result) []string {
 			texts = append(texts, part.Str)
 		}
 	}
-	return texts
+	return strings.Join(texts, "\n")
 }
 
 // imageOnly stands for a request that has no words.

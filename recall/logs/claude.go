@@ -98,105 +98,50 @@ type claudeTask struct {
 	Done        bool
 }
 
-// claudeRecord holds a record's top-level fields, gathered in one pass.
-type claudeRecord struct {
-	kind, uuid, parent, timestamp, cwd, session, entrypoint, requestSession string
-	message, attachment, origin, result, position                           gjson.Result
-	machine, sidechain, forked, apiError                                    bool
-}
-
-func parseClaude(line string) (c claudeRecord) {
-	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			c.kind = value.Str
-			return !strings.HasPrefix(c.kind, "api-request") // copies of prompts, and most of the bytes
-		case "uuid":
-			c.uuid = value.Str
-		case "parentUuid":
-			c.parent = value.Str
-		case "timestamp":
-			c.timestamp = value.Str
-		case "cwd":
-			c.cwd = value.Str
-		case "sessionId":
-			c.session = value.Str
-		case "entrypoint":
-			c.entrypoint = value.Str
-		case "requestSessionId":
-			c.requestSession = value.Str
-		case "message":
-			c.message = value
-		case "attachment":
-			c.attachment = value
-		case "origin":
-			c.origin = value
-		case "toolUseResult":
-			c.result = value
-		case "turnPosition":
-			c.position = value
-		case "isMeta", "isCompactSummary", "isVisibleInTranscriptOnly":
-			c.machine = c.machine || value.Bool()
-		case "isSidechain":
-			c.sidechain = value.Bool()
-		case "forkedFrom":
-			c.forked = value.IsObject()
-		case "isApiErrorMessage":
-			c.apiError = value.Bool()
-		}
-		return true
-	})
-	return c
-}
-
-func (r *claudeReader) record(line string) {
-	c := parseClaude(line)
-	switch c.kind {
-	case "":
-		r.valid(line)
-	case "custom-title", "ai-title":
-		title := first(gjson.Parse(line), "customTitle", "aiTitle").Str
-		if named := c.kind == "custom-title"; r.valid(line) && title != "" && (named || !r.Named) {
-			r.Title, r.Named = clean(title, maxLabel), named
-		}
-	case "queue-operation":
-		r.Began = cmp.Or(r.Began, parseTime(c.timestamp))
-	case "attachment":
-		if c.attachment.Get("type").Str == "queued_command" && r.valid(line) && r.enter(c) {
-			r.queued(c)
-		}
-	case "user":
-		if r.valid(line) && r.enter(c) {
-			r.user(c)
-		}
-	case "assistant":
-		if r.valid(line) && r.enter(c) {
-			r.assistant(c)
-		}
+func (r *claudeReader) record(c node) {
+	kind := c.get("type")
+	switch {
+	case kind.is("user") && r.enter(c):
+		r.user(c)
+	case kind.is("assistant") && r.enter(c):
+		r.assistant(c)
+	case kind.is("attachment") && c.get("attachment").get("type").is("queued_command") && r.enter(c):
+		r.queued(c)
+	case kind.is("custom-title"):
+		r.Title = clean(c.get("customTitle").str(), maxLabel)
+		r.Named = r.Title != ""
+	case kind.is("ai-title") && !r.Named:
+		r.Title = clean(c.get("aiTitle").str(), maxLabel)
+	case kind.is("queue-operation"):
+		r.Began = cmp.Or(r.Began, parseTime(c.get("timestamp").str()))
 	}
-	if c.session != "" || c.kind == "summary" || c.kind == "file-history-snapshot" {
-		r.Unknown = false
-	}
+	r.Unknown = r.Unknown && !c.get("sessionId").exists() && !kind.is("summary") && !kind.is("file-history-snapshot")
 }
 
 // enter takes what any record of the conversation says about the session, and
 // reports whether the record is the session's own.
-func (r *claudeReader) enter(c claudeRecord) bool {
-	r.tick(parseTime(c.timestamp))
-	r.Session, r.Unknown = cmp.Or(r.Session, c.session), false
+func (r *claudeReader) enter(c node) bool {
+	r.tick(parseTime(c.get("timestamp").str()))
+	if r.Unknown = false; r.Session == "" {
+		r.Session = c.get("sessionId").str()
+	}
 	// Later folders follow `cd`, and a fork's first may be its parent's.
-	if !r.Placed && c.cwd != "" {
-		if r.Placed = claudeSlug(c.cwd) == r.slug; r.Placed || r.Dir == "" {
-			r.Dir = clean(c.cwd, maxInput)
+	if !r.Placed {
+		dir := c.get("cwd").str()
+		if r.Placed = claudeSlug(dir) == r.slug; r.Placed || r.Dir == "" {
+			r.Dir = clean(dir, maxInput)
 		}
 	}
-	if c.forked || c.requestSession != "" && c.requestSession != r.Session && !r.Delegated {
+	if asker := c.get("requestSessionId"); c.get("forkedFrom").opens('{') || asker.opens('"') && !asker.is(r.Session) && !r.Delegated {
 		r.rewind(0)
 		r.Began, r.Prompts, r.Surface = max(r.Began, r.Clock), nil, ""
 		return false
 	}
 	return true
 }
+
+// own is false for the sub-agents' records that older versions keep in their parent's log.
+func (r *claudeReader) own(c node) bool { return r.Delegated || !c.get("isSidechain").isTrue() }
 
 func claudeSlug(dir string) string {
 	return strings.Map(func(r rune) rune {
@@ -221,32 +166,39 @@ func claudeSurface(entrypoint string) string {
 	return ""
 }
 
-func (r *claudeReader) user(c claudeRecord) {
-	content := c.message.Get("content")
-	var texts []string
-	results, images := false, false
-	for _, block := range content.Array() {
-		switch kind := block.Get("type").Str; {
-		case block.Type == gjson.String:
-			texts = append(texts, block.Str)
-		case kind == "tool_result":
-			results = true
-			r.result(block, c.result)
-		case kind == "text":
-			texts = append(texts, block.Get("text").Str)
-		case kind == "image":
+// claudeTexts returns the words of a prompt, which is a string or a list of blocks.
+func claudeTexts(content node) (texts []string) {
+	if content.opens('"') {
+		return []string{content.str()}
+	}
+	images := false
+	for _, block := range content.all() {
+		if kind := block.get("type"); kind.is("text") {
+			texts = append(texts, block.get("text").str())
+		} else if kind.is("image") {
 			images = true
 		}
 	}
-	// Older versions keep a sub-agent's records in its parent's log.
-	if c.machine || c.sidechain && !r.Delegated {
+	if images && texts == nil {
+		return []string{imageOnly}
+	}
+	return texts
+}
+
+func (r *claudeReader) user(c node) {
+	content, results := c.get("message").get("content"), false
+	for _, block := range content.all() {
+		if block.get("type").is("tool_result") {
+			results = true
+			r.result(block, c.get("toolUseResult"))
+		}
+	}
+	texts := claudeTexts(content)
+	if texts == nil || !r.own(c) || c.get("isMeta").isTrue() || c.get("isCompactSummary").isTrue() {
 		return
 	}
-	if images && texts == nil {
-		texts = []string{imageOnly}
-	}
-	origin := c.origin.Get("kind").Str
-	if origin != "human" && len(texts) > 0 && strings.HasPrefix(texts[0], "[Request interrupted by user") {
+	origin := c.get("origin").get("kind").str()
+	if origin != "human" && strings.HasPrefix(texts[0], "[Request interrupted by user") {
 		r.stop(Interrupted)
 		texts = texts[1:]
 	}
@@ -256,8 +208,8 @@ func (r *claudeReader) user(c claudeRecord) {
 	}
 	// A rewind deletes nothing: the new prompt takes the abandoned one's parent.
 	// Having no parent says the same only of a session's first prompt.
-	if c.parent != "" || c.position.Get("promptIndex").Int() == 1 {
-		parent := Hash(c.parent)
+	if uuid := c.get("parentUuid").str(); uuid != "" || c.get("turnPosition").get("promptIndex").value().Int() == 1 {
+		parent := Hash(uuid)
 		if n, ok := r.Prompts[parent]; ok {
 			r.rewind(n)
 		}
@@ -266,17 +218,18 @@ func (r *claudeReader) user(c claudeRecord) {
 		}
 		r.Prompts[parent] = r.count()
 	}
-	r.Surface = cmp.Or(r.Surface, claudeSurface(c.entrypoint))
-	r.ask(r.keyOf(c.uuid), request)
+	r.Surface = cmp.Or(r.Surface, claudeSurface(c.get("entrypoint").str()))
+	r.ask(r.keyOf(c.get("uuid").str()), request)
 }
 
 // queued takes a prompt that was typed while the agent worked.
-func (r *claudeReader) queued(c claudeRecord) {
-	if mode := c.attachment.Get("commandMode").Str; mode != "" && mode != "prompt" || c.attachment.Get("isMeta").Bool() {
+func (r *claudeReader) queued(c node) {
+	queued := c.get("attachment")
+	if mode := queued.get("commandMode"); mode.exists() && !mode.is("prompt") || queued.get("isMeta").isTrue() {
 		return
 	}
-	if request := claudeRequest(textParts(c.attachment.Get("prompt")), c.attachment.Get("origin.kind").Str); request != "" {
-		r.ask(r.keyOf(c.uuid), request)
+	if request := claudeRequest(claudeTexts(queued.get("prompt")), queued.get("origin").get("kind").str()); request != "" {
+		r.ask(r.keyOf(c.get("uuid").str()), request)
 	}
 }
 
@@ -304,41 +257,48 @@ func claudeRequest(texts []string, origin string) string {
 	return text
 }
 
-func (r *claudeReader) assistant(c claudeRecord) {
-	own := !c.sidechain || r.Delegated
-	switch {
-	case c.apiError && own:
-		r.stop(Failed)
-		return
-	case c.apiError, c.message.Get("model").Str == "<synthetic>":
+func (r *claudeReader) assistant(c node) {
+	message, own := c.get("message"), r.own(c)
+	if failed := c.get("isApiErrorMessage").isTrue(); failed || message.get("model").is("<synthetic>") {
+		if failed && own {
+			r.stop(Failed)
+		}
 		return
 	}
-	id, stop := c.message.Get("id").Str, c.message.Get("stop_reason").Str
-	for _, block := range c.message.Get("content").Array() {
-		switch kind := block.Get("type").Str; {
-		case kind == "tool_use":
+	content := message.get("content")
+	if own && content.opens('"') {
+		r.say(message, content.str())
+	}
+	for _, block := range content.all() {
+		switch kind := block.get("type"); {
+		case kind.is("tool_use"):
 			if own {
 				r.work()
 			}
 			r.use(block)
-		case !own || kind != "text" && block.Type != gjson.String:
-		case stop == "tool_use":
-			r.remark(textOf(block))
-		default:
-			// One reply is split into a record for each block.
-			text := textOf(block)
-			if turn := r.turn(); id != "" && id == r.Message && turn.Ending == Answered {
-				text, turn.Answer = turn.Answer+"\n\n"+text, ""
-			}
-			r.answer(text, stop == "")
-			r.Message = id
+		case kind.is("text") && own:
+			r.say(message, block.get("text").str())
 		}
 	}
 }
 
-func (r *claudeReader) use(block gjson.Result) {
-	tool, args := block.Get("name").Str, block.Get("input")
-	r.call(block.Get("id").Str, tool, args)
+func (r *claudeReader) say(message node, text string) {
+	id, stop := message.get("id").str(), message.get("stop_reason").str()
+	if stop == "tool_use" {
+		r.remark(text)
+		return
+	}
+	// One reply is split into a record for each block.
+	if turn := r.turn(); id != "" && id == r.Message && turn.Ending == Answered {
+		text, turn.Answer = turn.Answer+"\n\n"+text, ""
+	}
+	r.answer(text, stop == "")
+	r.Message = id
+}
+
+func (r *claudeReader) use(block node) {
+	tool, args := block.get("name").str(), block.get("input").value()
+	r.call(block.get("id").str(), tool, args)
 	if tool != "TaskUpdate" {
 		return
 	}
@@ -353,21 +313,19 @@ func (r *claudeReader) use(block gjson.Result) {
 	r.listTasks()
 }
 
-func (r *claudeReader) result(block, detail gjson.Result) {
-	call := r.pending(block.Get("tool_use_id").Str)
+func (r *claudeReader) result(block, detail node) {
+	call := r.pending(block.get("tool_use_id").str())
 	if call == nil {
 		return
 	}
-	if call.Kind == Shell && strings.Contains(detail.Raw, "bashEditDiff") {
-		r.change(stringsOf(detail.Get("bashEditDiff.changedFiles"))...)
-	}
-	if block.Get("is_error").Bool() {
-		r.fail(call, textOf(block.Get("content")))
+	r.change(stringsOf(detail.get("bashEditDiff").get("changedFiles").value())...)
+	if block.get("is_error").isTrue() {
+		r.fail(call, textOf(block.get("content").value()))
 		return
 	}
 	r.succeed(call)
-	if call.Tool == "TaskCreate" {
-		r.Tasks = append(r.Tasks, claudeTask{ID: detail.Get("task.id").String(), Subject: clean(detail.Get("task.subject").Str, maxLabel)})
+	if task := detail.get("task"); call.Tool == "TaskCreate" {
+		r.Tasks = append(r.Tasks, claudeTask{ID: task.get("id").value().String(), Subject: clean(task.get("subject").str(), maxLabel)})
 		r.listTasks()
 	}
 }

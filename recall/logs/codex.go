@@ -102,69 +102,65 @@ func newCodexReader() *codexReader {
 	return r
 }
 
-func (r *codexReader) record(line string) {
-	// These come first in a record, so most are dismissed after a few bytes.
-	switch kind := gjson.Get(line, "type").Str; {
-	case kind == "session_meta" && r.valid(line):
-		r.meta(gjson.Parse(line))
-	case kind == "event_msg", kind == "response_item":
-		subtype := gjson.Get(line, "payload.type").Str
-		if handle := r.handler(kind, subtype, line); handle != nil && r.valid(line) {
-			if r.From > 0 && gjson.Get(line, "ordinal").Int() < r.From {
-				return
-			}
-			r.tick(parseTime(gjson.Get(line, "timestamp").Str))
-			if subtype == "task_started" {
-				r.Position = gjson.Get(line, "ordinal").Int()
-			}
-			handle(gjson.Get(line, "payload"))
-		}
-	case kind == "":
-		r.valid(line)
+func (r *codexReader) record(c node) {
+	kind, p := c.get("type"), c.get("payload")
+	switch {
+	case kind.is("session_meta"):
+		r.meta(c.value())
+	case r.From > 0 && c.get("ordinal").value().Int() < r.From:
+	case kind.is("event_msg") && !p.get("type").is("token_count"):
+		r.tick(parseTime(c.get("timestamp").str()))
+		r.event(p, c.get("ordinal"))
+	case kind.is("response_item"):
+		r.tick(parseTime(c.get("timestamp").str()))
+		r.responseItem(p)
 	}
 }
 
-// handler returns what takes the payload of a record, or nil if nothing needs it.
-// Messages among the response items repeat the events, mixed with injected context.
-func (r *codexReader) handler(kind, subtype, line string) func(gjson.Result) {
-	if kind == "response_item" {
-		switch subtype {
-		case "function_call", "custom_tool_call", "local_shell_call":
-			return r.toolCall
-		case "function_call_output", "custom_tool_call_output":
-			if r.pending(gjson.Get(line, "payload.call_id").Str) != nil {
-				return r.toolOutput
-			}
-		case "message":
-			r.Replied = r.Replied || gjson.Get(line, "payload.role").Str == "assistant"
+// responseItem takes only tool calls: messages repeat the events, mixed with injected context.
+func (r *codexReader) responseItem(p node) {
+	switch p.get("type").str() {
+	case "function_call", "custom_tool_call", "local_shell_call":
+		r.toolCall(p)
+	case "function_call_output", "custom_tool_call_output":
+		if call := r.pending(p.get("call_id").str()); call != nil {
+			r.toolOutput(call, p.get("output"))
 		}
-		return nil
+	case "message":
+		r.Replied = r.Replied || p.get("role").is("assistant")
 	}
-	switch subtype {
+}
+
+func (r *codexReader) event(p, ordinal node) {
+	switch p.get("type").str() {
 	case "task_started", "turn_started":
-		return r.taskStarted
+		r.Task, r.Position, r.Requests, r.Active = p.get("turn_id").str(), ordinal.value().Int(), 0, false
+		if r.Delegated { // its task does not arrive as a request
+			r.ask(r.keyOf(r.Task), "")
+		}
 	case "task_complete", "turn_complete":
-		return r.taskComplete
+		r.taskComplete(p)
 	case "turn_aborted":
-		return func(gjson.Result) { r.end(Interrupted) }
+		r.end(Interrupted)
 	case "error":
-		return func(gjson.Result) { r.end(Failed) }
-	case "thread_rolled_back":
-		return func(p gjson.Result) { r.rewind(r.count() - int(p.Get("num_turns").Int())) }
+		r.end(Failed)
 	case "item_completed":
-		return func(p gjson.Result) { r.item(p.Get("item"), p) }
+		r.item(p.get("item"), Millis(p.get("started_at_ms").value().Int()))
+
+	// The older format.
 	case "user_message":
-		return func(p gjson.Result) { r.request(p.Get("message").Str) }
+		r.request(p.get("message").str())
 	case "agent_message":
-		return func(p gjson.Result) { r.say(p.Get("message").Str, p.Get("phase").Str) }
+		r.say(p.get("message").str(), p.get("phase").str())
 	case "exec_command_end":
-		return r.command
+		r.command(p)
 	case "patch_apply_end":
-		return func(p gjson.Result) { r.patch(p, p.Get("success").Bool()) }
+		r.patch(p, p.get("success").isTrue())
 	case "mcp_tool_call_end":
-		return func(p gjson.Result) { r.mcp(p, p.Get("invocation"), p.Get("result.Ok")) }
+		r.mcp(p, p.get("invocation"), p.get("result").get("Ok"))
+	case "thread_rolled_back":
+		r.rewind(r.count() - int(p.get("num_turns").value().Int()))
 	}
-	return nil
 }
 
 func (r *codexReader) meta(record gjson.Result) {
@@ -209,13 +205,6 @@ func codexSurface(originator string) string {
 	return ""
 }
 
-func (r *codexReader) taskStarted(p gjson.Result) {
-	r.Task, r.Requests, r.Active = p.Get("turn_id").Str, 0, false
-	if r.Delegated { // its task does not arrive as a request
-		r.ask(r.keyOf(r.Task), "")
-	}
-}
-
 func (r *codexReader) request(text string) {
 	if _, typed, ok := strings.Cut(text, "## My request for Codex:"); ok && strings.HasPrefix(strings.TrimSpace(text), "# ") {
 		text = typed // after what an IDE or the app added
@@ -245,11 +234,17 @@ func (r *codexReader) say(text, phase string) {
 	}
 }
 
-func (r *codexReader) taskComplete(p gjson.Result) {
-	if p.Get("error").IsObject() {
+func (r *codexReader) taskComplete(p node) {
+	if p.get("error").opens('{') {
 		r.end(Failed)
-	} else if text := p.Get("last_agent_message").Str; text != "" && r.Active && r.turn().Ending != Failed {
-		r.answer(text, false)
+		return
+	}
+	// It repeats the last message, which may have been the answer already.
+	switch turn := r.turn(); {
+	case turn.Ending == Answered:
+		r.Tentative = false
+	case turn.Ending == Unanswered && r.Active:
+		r.answer(p.get("last_agent_message").str(), false)
 	}
 }
 
@@ -260,123 +255,25 @@ func (r *codexReader) end(ending Ending) {
 }
 
 // item takes what the current format completes. It can arrive after its turn has ended.
-func (r *codexReader) item(item, payload gjson.Result) {
+func (r *codexReader) item(item node, started Millis) {
 	var call *Call
-	switch item.Get("type").Str {
+	switch item.get("type").str() {
 	case "UserMessage":
-		r.request(textOf(item.Get("content")))
+		r.request(textOf(item.get("content").value()))
 	case "AgentMessage":
-		r.say(textOf(item.Get("content")), item.Get("phase").Str)
+		r.say(textOf(item.get("content").value()), item.get("phase").str())
 	case "Plan":
-		r.say(item.Get("text").Str, "final_answer")
+		r.say(item.get("text").str(), "final_answer")
 	case "CommandExecution":
-		if item.Get("source").Str != "user_shell" {
-			r.command(item)
-			call = r.lastCall()
+		if !item.get("source").is("user_shell") {
+			call = r.command(item)
 		}
 	case "FileChange":
-		r.patch(item, item.Get("status").Str == "completed")
-		call = r.lastCall()
+		call = r.patch(item, item.get("status").is("completed"))
 	case "McpToolCall":
-		r.mcp(item, item, item.Get("result"))
-		call = r.lastCall()
+		call = r.mcp(item, item, item.get("result"))
 	}
-	if call == nil {
-		return
-	}
-	if started := Millis(payload.Get("started_at_ms").Int()); started > 0 {
+	if call != nil && started > 0 {
 		call.Start = min(call.Start, started)
-	}
-}
-
-func (r *codexReader) lastCall() *Call {
-	if calls := r.turn().Calls; len(calls) > 0 {
-		return &calls[len(calls)-1]
-	}
-	return nil
-}
-
-// callFor returns the call that an event ends. One made from a script has no
-// record of its own beginning.
-func (r *codexReader) callFor(event gjson.Result, tool string, args gjson.Result) *Call {
-	if call := r.pending(first(event, "id", "call_id").Str); call != nil {
-		return call
-	}
-	return r.call("", tool, args)
-}
-
-func (r *codexReader) command(event gjson.Result) {
-	call := r.callFor(event, "exec_command", event)
-	if code := event.Get("exit_code"); code.Raw == "0" {
-		r.succeed(call)
-	} else {
-		r.fail(call, event.Get("aggregated_output").Str)
-	}
-}
-
-func (r *codexReader) patch(event gjson.Result, applied bool) {
-	var paths []string
-	event.Get("changes").ForEach(func(path, change gjson.Result) bool {
-		paths = append(paths, r.absolute(path.Str))
-		if to := change.Get("move_path").Str; to != "" {
-			paths = append(paths, r.absolute(to))
-		}
-		return true
-	})
-	call := r.callFor(event, "apply_patch", gjson.Result{})
-	if call.Kind == Edit {
-		call.Input = clean(strings.Join(paths, "\n"), maxInput)
-	}
-	if applied {
-		r.succeed(call, paths...)
-	} else {
-		r.fail(call, cmp.Or(event.Get("stderr").Str, event.Get("stdout").Str))
-	}
-}
-
-func (r *codexReader) mcp(event, invocation, result gjson.Result) {
-	tool := "mcp__" + invocation.Get("server").Str + "__" + invocation.Get("tool").Str
-	call := r.callFor(event, tool, invocation.Get("arguments"))
-	if result.IsObject() && !result.Get("isError").Bool() && event.Get("status").Str != "failed" {
-		r.succeed(call)
-	} else {
-		r.fail(call, cmp.Or(textOf(result.Get("content")), first(event, "error.message", "result.Err").Str))
-	}
-}
-
-func (r *codexReader) toolCall(p gjson.Result) {
-	r.Active = true
-	r.work()
-	tool, args := cmp.Or(p.Get("name").Str, "shell"), first(p, "arguments", "input", "action")
-	if tool == "exec" { // a script, whose own calls arrive as items
-		return
-	}
-	if p.Get("arguments").Type == gjson.String {
-		args = gjson.Parse(args.Str)
-	}
-	if namespace := p.Get("namespace").Str; strings.HasPrefix(namespace, "mcp__") {
-		tool = strings.TrimSuffix(namespace, "__") + "__" + tool
-	}
-	r.call(p.Get("call_id").Str, tool, args)
-}
-
-// toolOutput ends a call that no event has ended, going by the text for the model.
-func (r *codexReader) toolOutput(p gjson.Result) {
-	call, output := r.pending(p.Get("call_id").Str), textOf(p.Get("output"))
-	if call == nil {
-		return
-	}
-	header, body, _ := strings.Cut(output, "Output:\n")
-	code := cmp.Or(between(header, "exited with code ", "\n"), between(header, "Exit code: ", "\n"))
-	if wrapped := gjson.Parse(output); wrapped.IsObject() && wrapped.Get("metadata.exit_code").Exists() {
-		code, body = wrapped.Get("metadata.exit_code").Raw, wrapped.Get("output").Str
-	}
-	switch {
-	case call.Kind == Shell && code == "" && strings.Contains(header, "Process running"):
-		call.OK = true // unless an item says otherwise later
-	case call.Kind == Edit && code == "" && strings.HasPrefix(output, "Success."), code == "0", call.Kind != Shell && call.Kind != Edit:
-		r.succeed(call)
-	default:
-		r.fail(call, cmp.Or(body, output))
 	}
 }

@@ -89,7 +89,9 @@ func (r *geminiReader) read(ctx context.Context, s Source, oneObject bool) (*Log
 		if err != nil {
 			return nil, err
 		}
-		r.record(string(trimLine(data)))
+		if record, ok := new(outline).parse(trimLine(data)); ok {
+			r.record(record)
+		}
 	} else if _, err := readLines(ctx, s, Bookmark{}, r); err != nil {
 		return nil, err
 	}
@@ -99,11 +101,8 @@ func (r *geminiReader) read(ctx context.Context, s Source, oneObject bool) (*Log
 	return &r.Log, nil
 }
 
-func (r *geminiReader) record(line string) {
-	if !r.valid(line) {
-		return
-	}
-	record := gjson.Parse(line)
+func (r *geminiReader) record(line node) {
+	record := line.value()
 	if record.Get("id").Exists() {
 		r.put(record)
 	} else if id := record.Get("$rewindTo"); id.Exists() {

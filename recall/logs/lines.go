@@ -18,22 +18,11 @@ import (
 
 // lineReader understands one agent's JSON Lines. It is saved as JSON between readings.
 type lineReader interface {
-	// record takes one line, which looks like an object but may not be valid.
-	record(line string)
+	record(node)
 	state() *transcript
 }
 
 func (t *transcript) state() *transcript { return t }
-
-// valid reports whether a record is whole, and counts it as skipped if not.
-// Readers ask only about records that they use, which spares most of the bytes.
-func (t *transcript) valid(line string) bool {
-	ok := gjson.Valid(line)
-	if !ok {
-		t.Skipped++
-	}
-	return ok
-}
 
 // cursor is the content of [Log.Cursor].
 type cursor struct {
@@ -119,12 +108,12 @@ func feed(ctx context.Context, in io.Reader, r lineReader) (consumed int64, err 
 		consumed += int64(n)
 		return n, data[:n], nil
 	})
+	var o outline
 	for lines.Scan() {
-		switch line := trimLine(lines.Bytes()); {
-		case len(line) == 0:
-		case line[0] == '{' && line[len(line)-1] == '}':
-			r.record(string(line))
-		default:
+		line := trimLine(lines.Bytes())
+		if record, ok := o.parse(line); ok && record.opens('{') {
+			r.record(record)
+		} else if len(line) > 0 {
 			r.state().Skipped++
 		}
 	}

@@ -136,6 +136,15 @@ func newOpencodeReader(s opencodeSession) *opencodeReader {
 	return r
 }
 
+// valid reports whether a record is whole, and counts it as skipped if not.
+func (r *opencodeReader) valid(record string) bool {
+	ok := gjson.Valid(record)
+	if !ok {
+		r.Skipped++
+	}
+	return ok
+}
+
 func (r *opencodeReader) add(id string, created Millis, message, part string) {
 	// A fork copies messages with their old times.
 	if r.undone = r.undone || id == r.undoneFrom; r.undone || created < r.Began {

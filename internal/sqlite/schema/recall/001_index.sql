@@ -38,7 +38,7 @@ CREATE TABLE cursors (
 ) STRICT;
 
 CREATE TABLE turns (
-    id       INTEGER PRIMARY KEY,
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
     source   INTEGER NOT NULL,
     seq      INTEGER NOT NULL,
     session  INTEGER NOT NULL,
@@ -74,6 +74,8 @@ CREATE TABLE texts (
 ) STRICT;
 
 CREATE VIRTUAL TABLE turn_words USING fts5 (request, answer, rest, content = '', contentless_delete = 1, tokenize = 'porter ascii');
+-- One segment for each batch, and few merges.
+INSERT INTO turn_words (turn_words, rank) VALUES ('hashsize', 16777216), ('automerge', 8);
 CREATE VIRTUAL TABLE title_words USING fts5 (title, content = '', contentless_delete = 1, tokenize = 'porter ascii');
 
 -- The keys of sessions and turns that must never come back.

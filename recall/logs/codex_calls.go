@@ -1,0 +1,104 @@
+package logs
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// callFor returns the call that an event ends. One made from a script has no
+// record of its own beginning.
+func (r *codexReader) callFor(event node, tool string, args gjson.Result) *Call {
+	if call := r.pending(cmp.Or(event.get("id"), event.get("call_id")).str()); call != nil {
+		return call
+	}
+	return r.call("", tool, args)
+}
+
+func (r *codexReader) command(event node) *Call {
+	call := r.callFor(event, "exec_command", gjson.Result{})
+	if call.Input == "" {
+		call.Input = clean(commandOf(event.get("command").value()), maxInput)
+	}
+	if string(event.get("exit_code").raw()) == "0" {
+		r.succeed(call)
+	} else {
+		r.fail(call, event.get("aggregated_output").str())
+	}
+	return call
+}
+
+func (r *codexReader) patch(event node, applied bool) *Call {
+	var paths []string
+	event.get("changes").value().ForEach(func(path, change gjson.Result) bool {
+		paths = append(paths, r.absolute(path.Str))
+		if to := change.Get("move_path").Str; to != "" {
+			paths = append(paths, r.absolute(to))
+		}
+		return true
+	})
+	call := r.callFor(event, "apply_patch", gjson.Result{})
+	if call.Kind == Edit {
+		call.Input = clean(strings.Join(paths, "\n"), maxInput)
+	}
+	if applied {
+		r.succeed(call, paths...)
+	} else {
+		r.fail(call, cmp.Or(event.get("stderr").str(), event.get("stdout").str()))
+	}
+	return call
+}
+
+func (r *codexReader) mcp(event, invocation, result node) *Call {
+	tool := "mcp__" + invocation.get("server").str() + "__" + invocation.get("tool").str()
+	call := r.callFor(event, tool, invocation.get("arguments").value())
+	if result.opens('{') && !result.get("isError").isTrue() && !event.get("status").is("failed") {
+		r.succeed(call)
+	} else {
+		r.fail(call, cmp.Or(textOf(result.get("content").value()), event.get("error").get("message").str(), event.get("result").get("Err").str()))
+	}
+	return call
+}
+
+func (r *codexReader) toolCall(p node) {
+	r.Active = true
+	r.work()
+	tool := cmp.Or(p.get("name").str(), "shell")
+	if tool == "exec" { // a script, whose own calls arrive as items
+		return
+	}
+	args := cmp.Or(p.get("arguments"), p.get("input"), p.get("action")).value()
+	if p.get("arguments").opens('"') {
+		args = gjson.Parse(args.Str)
+	}
+	if namespace := p.get("namespace").str(); strings.HasPrefix(namespace, "mcp__") {
+		tool = strings.TrimSuffix(namespace, "__") + "__" + tool
+	}
+	r.call(p.get("call_id").str(), tool, args)
+}
+
+// toolOutput ends a call that no event has ended, going by the text for the model.
+func (r *codexReader) toolOutput(call *Call, content node) {
+	// Most commands succeed, and then their output need not be decoded.
+	opening, _, _ := bytes.Cut(content.raw(), []byte(`Output:\n`))
+	if call.Kind != Shell && call.Kind != Edit || bytes.Contains(opening, []byte(`\nProcess exited with code 0\n`)) {
+		r.succeed(call)
+		return
+	}
+	output := textOf(content.value())
+	header, body, _ := strings.Cut(output, "Output:\n")
+	code := cmp.Or(between(header, "exited with code ", "\n"), between(header, "Exit code: ", "\n"))
+	if strings.HasPrefix(output, "{") {
+		code, body = gjson.Get(output, "metadata.exit_code").Raw, gjson.Get(output, "output").Str
+	}
+	switch {
+	case code == "0", code == "" && strings.HasPrefix(output, "Success."):
+		r.succeed(call)
+	case code == "" && strings.Contains(header, "Process running"):
+		call.OK = true // unless an item says otherwise later
+	default:
+		r.fail(call, cmp.Or(body, output))
+	}
+}

@@ -1,0 +1,186 @@
+package logs
+
+import (
+	"bytes"
+	"iter"
+
+	"github.com/tidwall/gjson"
+)
+
+// outline is the structure of one JSON record: where each value begins and ends.
+//
+// Nine tenths of a log are long strings that no reader wants, and the fields
+// that matter come after them. A path query walks those bytes again each time;
+// an outline leaps over them once, and copies only the values that are asked for.
+type outline struct {
+	text  []byte
+	spans []span // in the order of the text
+}
+
+type span struct {
+	keyStart, keyEnd int
+	start, end       int
+	next             int // the index of the span after this one's children
+}
+
+const (
+	maxOutlined = 7 // levels; deeper values are checked, and left to gjson
+	maxNesting  = 1000
+)
+
+// parse outlines text, and reports whether its structure is that of JSON. The
+// nodes of the previous text become invalid.
+func (o *outline) parse(text []byte) (node, bool) {
+	o.text, o.spans = text, o.spans[:0]
+	end := o.value(0, 0, 0, 0)
+	return node{o, 0}, end > 0 && o.space(end) == len(text)
+}
+
+func (o *outline) space(i int) int {
+	for i < len(o.text) && o.text[i] <= ' ' {
+		i++
+	}
+	return i
+}
+
+func (o *outline) at(i int) byte {
+	if i < len(o.text) {
+		return o.text[i]
+	}
+	return 0
+}
+
+// value returns the end of the value at i, or zero if there is none.
+func (o *outline) value(i, keyStart, keyEnd, depth int) (end int) {
+	i = o.space(i)
+	own := len(o.spans)
+	if depth < maxOutlined {
+		o.spans = append(o.spans, span{keyStart: keyStart, keyEnd: keyEnd, start: i})
+	}
+	switch c := o.at(i); {
+	case c == '"':
+		end = o.quoted(i)
+	case (c == '{' || c == '[') && depth < maxNesting:
+		end = o.children(i, depth)
+	default:
+		for c := o.at(i); 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '+' || c == '.' || c == 'E'; c = o.at(i) {
+			i++
+			end = i
+		}
+	}
+	if depth < maxOutlined {
+		o.spans[own].end, o.spans[own].next = end, len(o.spans)
+	}
+	return end
+}
+
+// quoted returns the end of the string that opens at i, or zero.
+func (o *outline) quoted(i int) int {
+	for {
+		n := bytes.IndexByte(o.text[i+1:], '"')
+		if n < 0 {
+			return 0
+		}
+		i += n + 1
+		escapes := 0
+		for o.text[i-1-escapes] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return i + 1
+		}
+	}
+}
+
+// children returns the end of the object or list that opens at i, or zero.
+func (o *outline) children(i, depth int) int {
+	closer := o.text[i] + ('}' - '{') // the same distance as from [ to ]
+	if i = o.space(i + 1); o.at(i) == closer {
+		return i + 1
+	}
+	for {
+		var keyStart, keyEnd int
+		if closer == '}' {
+			if i = o.space(i); o.at(i) != '"' {
+				return 0
+			}
+			keyStart, keyEnd = i+1, o.quoted(i)-1
+			if i = o.space(keyEnd + 1); keyEnd < 0 || o.at(i) != ':' {
+				return 0
+			}
+			i++
+		}
+		if i = o.value(i, keyStart, keyEnd, depth+1); i == 0 {
+			return 0
+		}
+		switch i = o.space(i); o.at(i) {
+		case closer:
+			return i + 1
+		case ',':
+			i++
+		default:
+			return 0
+		}
+	}
+}
+
+// node is a value in an outline. The zero node is one that does not exist.
+type node struct {
+	o *outline
+	i int
+}
+
+func (n node) exists() bool { return n.o != nil }
+
+func (n node) raw() []byte {
+	if n.o == nil {
+		return nil
+	}
+	return n.o.text[n.o.spans[n.i].start:n.o.spans[n.i].end]
+}
+
+// all yields the members of an object with their keys, or the items of a list.
+func (n node) all() iter.Seq2[[]byte, node] {
+	return func(yield func([]byte, node) bool) {
+		if n.o == nil {
+			return
+		}
+		for i, spans := n.i+1, n.o.spans; i < spans[n.i].next; i = spans[i].next {
+			if !yield(n.o.text[spans[i].keyStart:spans[i].keyEnd], node{n.o, i}) {
+				return
+			}
+		}
+	}
+}
+
+func (n node) get(key string) node {
+	for name, child := range n.all() {
+		if string(name) == key {
+			return child
+		}
+	}
+	return node{}
+}
+
+// is reports whether n is this string, which needs no escapes.
+func (n node) is(text string) bool {
+	raw := n.raw()
+	return len(raw) == len(text)+2 && raw[0] == '"' && string(raw[1:len(raw)-1]) == text
+}
+
+func (n node) opens(c byte) bool { return len(n.raw()) > 0 && n.raw()[0] == c }
+func (n node) isTrue() bool      { return string(n.raw()) == "true" }
+
+// value copies n out of the record.
+func (n node) value() gjson.Result { return gjson.ParseBytes(n.raw()) }
+
+// str returns n if it is a string.
+func (n node) str() string {
+	switch raw := n.raw(); {
+	case !n.opens('"'):
+		return ""
+	case bytes.IndexByte(raw, '\\') < 0:
+		return string(raw[1 : len(raw)-1])
+	}
+	return n.value().Str
+}
