@@ -276,22 +276,34 @@ func (s recent) committed(a Action, git *checkout) bool {
 // topic returns the words that say what a text is about, without those that
 // only say that it is open.
 func topic(text string) []string {
-	return slices.DeleteFunc(tokenize.Keywords(cut(text, maxEvidence)), func(word string) bool {
-		return slices.Contains([]string{
+	var stems []string
+	for _, word := range tokenize.Keywords(cut(text, maxEvidence)) {
+		if slices.Contains([]string{
 			"next", "step", "steps", "suggest", "recommend", "want", "like", "also", "still", "yet", "left", "remain", "remains", "need", "needs", "please",
 			"다음", "단계", "후속", "작업", "제안", "추천", "아직", "원하시면", "필요",
-		}, word)
-	})
+		}, word) {
+			continue
+		}
+		for _, ending := range []string{"ing", "ed", "s", "e"} { // "adding" is settled by "add"
+			if stem := strings.TrimSuffix(word, ending); len(stem) >= 3 {
+				word = stem
+			}
+		}
+		stems = append(stems, word)
+	}
+	return stems
 }
 
 // covers reports whether text holds a share of words, and at least two: one
 // word, such as "continue", could be about anything.
 func covers(text string, words []string, share float64) bool {
-	held := map[int]bool{}
-	for _, m := range tokenize.Find(text, words) {
-		held[m.Term] = true
+	text, held := strings.ToLower(text), 0
+	for _, word := range words {
+		if strings.Contains(text, word) {
+			held++
+		}
 	}
-	return len(held) >= 2 && float64(len(held)) >= share*float64(len(words))
+	return held >= 2 && float64(held) >= share*float64(len(words))
 }
 
 // Dismiss drops next actions for good, given their ids or those of their

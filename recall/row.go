@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
@@ -19,7 +20,8 @@ type row struct {
 	logs.Turn
 	id int64 // once it is stored
 	todos        sql.NullString
-	files, calls string
+	files string
+	calls []byte
 	words        [3]string // the columns of turn_words
 	aside        bool
 	digest       int64
@@ -33,7 +35,7 @@ func newRow(turn logs.Turn) row {
 	if !r.aside {
 		r.words = [3]string{tokenize.Text(turn.Request), tokenize.Text(turn.Answer), tokenize.Text(strings.Join(rest(turn), "\n"))}
 	}
-	r.digest = logs.Hash(turn.Key, turn.Position, turn.Start, turn.End, turn.Ending, turn.Request, turn.Answer, turn.Notes, turn.Question, r.todos, r.files, r.calls)
+	r.digest = logs.Hash(turn.Key, turn.Position, turn.Start, turn.End, turn.Ending, turn.Request, turn.Answer, turn.Notes, turn.Question, r.todos, r.files, string(r.calls))
 	r.Calls = nil
 	return r
 }
@@ -66,7 +68,7 @@ func rest(turn logs.Turn) []string {
 }
 
 // encodeCalls writes each call as a list, since names would double the size.
-func encodeCalls(turn logs.Turn) string {
+func encodeCalls(turn logs.Turn) []byte {
 	list := make([][]any, len(turn.Calls))
 	for i, c := range turn.Calls {
 		list[i] = []any{c.Start - turn.Start, c.End - c.Start, c.Kind, c.Tool, c.Input, c.OK, c.Failure, c.Pending}
@@ -74,12 +76,12 @@ func encodeCalls(turn logs.Turn) string {
 			list[i] = list[i][:6]
 		}
 	}
-	return encode(list)
+	return s2.Encode(nil, []byte(encode(list)))
 }
 
-func decodeCalls(text string, start logs.Millis) []logs.Call {
-	var calls []logs.Call
-	gjson.Parse(text).ForEach(func(_, list gjson.Result) bool {
+func decodeCalls(packed []byte, start logs.Millis) (calls []logs.Call, err error) {
+	text, err := s2.Decode(nil, packed)
+	gjson.ParseBytes(text).ForEach(func(_, list gjson.Result) bool {
 		var f [8]gjson.Result
 		list.ForEach(func(i, field gjson.Result) bool {
 			f[i.Int()] = field
@@ -92,7 +94,7 @@ func decodeCalls(text string, start logs.Millis) []logs.Call {
 		})
 		return true
 	})
-	return calls
+	return calls, err
 }
 
 // encode returns the JSON of lists of strings and numbers, which cannot fail.
@@ -104,21 +106,25 @@ func encode(v any) string {
 	return strings.TrimSuffix(b.String(), "\n")
 }
 
-// turnColumns are what scanTurn takes, from turns as t joined with texts.
-const turnColumns = "coalesce(t.key, 0), position, started, t.ended, ending, files, todos, question, request, answer, notes, calls"
+// selectTurns begins a query for scanTurn, with turns as t and their sources as s.
+const selectTurns = `SELECT coalesce(t.key, 0), position, started, t.ended, ending, files, todos, question, request, answer, notes, calls
+	FROM turns t JOIN sources s ON s.id = t.source JOIN requests q ON q.turn = t.id JOIN replies a ON a.turn = t.id `
 
-// scanTurn reads turnColumns, and any further columns into more.
-func scanTurn(s sqlite.Scanner, more ...any) (t logs.Turn, err error) {
-	var files, calls string
+func scanTurn(s sqlite.Scanner) (t logs.Turn, err error) {
+	var files string
+	var calls []byte
 	var todos sql.NullString
 	fields := []any{&t.Key, &t.Position, &t.Start, &t.End, &t.Ending, &files, &todos, &t.Question, &t.Request, &t.Answer, &t.Notes, &calls}
-	if err := s.Scan(append(fields, more...)...); err != nil {
+	if err := s.Scan(fields...); err != nil {
 		return t, err
 	}
-	t.Files, t.Calls = lines(files), decodeCalls(calls, t.Start)
+	t.Files = lines(files)
+	if t.Calls, err = decodeCalls(calls, t.Start); err != nil {
+		return t, err
+	}
 	return t, json.Unmarshal([]byte(cmp.Or(todos.String, "null")), &t.Todos)
 }
 
 func loadTurn(tx *sqlite.Tx, id int64) (logs.Turn, error) {
-	return scanTurn(tx.Row("SELECT "+turnColumns+" FROM turns t JOIN texts ON turn = t.id WHERE t.id = ?", id))
+	return scanTurn(tx.Row(selectTurns+"WHERE t.id = ?", id))
 }

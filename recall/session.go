@@ -131,7 +131,7 @@ func steps(tx *sqlite.Tx, session int64, p period) ([]step, error) {
 	return sqlite.Collect(tx, func(s *step) []any {
 		return []any{&s.id, (*int64)(&s.started), (*int64)(&s.ended), &s.asked, &s.answered, &s.aside, &s.there, (*string)(&s.ending), &s.files, &s.question, &s.todos, &s.request}
 	}, `SELECT t.id, started, t.ended, asked, answered, aside, NOT gone, ending, files, question, todos, request
-		FROM work t JOIN sources s ON s.id = t.source JOIN texts ON turn = t.id
+		FROM work t JOIN sources s ON s.id = t.source JOIN requests ON turn = t.id
 		WHERE t.session = ? AND started >= ? AND started < ?`+inOrder, session, p.from, p.to)
 }
 
@@ -182,7 +182,7 @@ func describe(tx *sqlite.Tx, s *Session, turns []step, c caps, zone *time.Locati
 		return nil
 	}
 	var answer string
-	if err := tx.Row("SELECT answer FROM texts WHERE turn = ?", answered).Scan(&answer); err != nil {
+	if err := tx.Row("SELECT answer FROM replies WHERE turn = ?", answered).Scan(&answer); err != nil {
 		return err
 	}
 	answer = redact.Text(answer)

@@ -22,7 +22,7 @@ import (
 const (
 	maxReaders = 4 // more would only wait for the one writer
 	// A batch is committed at this size or age. Larger ones cost less to merge.
-	batchBytes = 4 << 20
+	batchBytes = 2 << 20
 	batchAge   = time.Second
 )
 
@@ -297,7 +297,7 @@ func (s *syncer) readAll(ctx context.Context, jobs []job, stored func(job)) erro
 	}()
 
 	var batch []parsed
-	size, done, began := 0, 0, time.Now()
+	size, written, done, began := 0, 0, 0, time.Now()
 	flush := func() error {
 		err := s.write(ctx, batch)
 		for _, r := range batch {
@@ -307,7 +307,7 @@ func (s *syncer) readAll(ctx context.Context, jobs []job, stored func(job)) erro
 			id := sourceID(r.Source)
 			s.known[id] = source{id: id, inside: r.inside, skipped: r.log.Skipped, unknown: r.log.Unknown}
 		}
-		batch, size, began = nil, 0, time.Now()
+		batch, size, written, began = nil, 0, written+size, time.Now()
 		return err
 	}
 	for r := range results {
@@ -328,7 +328,10 @@ func (s *syncer) readAll(ctx context.Context, jobs []job, stored func(job)) erro
 			}
 		}
 	}
-	return flush()
+	if err := flush(); err != nil || written < batchBytes || s.patient.Err() != nil {
+		return err
+	}
+	return s.mergeWords(ctx)
 }
 
 // parsed is a log that has been read, and is ready to write.
@@ -345,7 +348,7 @@ func (s *syncer) read(ctx context.Context, j job) parsed {
 	if id := sourceID(j.Source); j.inside == 0 {
 		r.err = s.db.Read(ctx, func(tx *sqlite.Tx) (err error) {
 			if err = tx.Row("SELECT cursor FROM cursors WHERE source = ?", id).Scan(&from.Cursor); err == nil {
-				from.Last, err = scanTurn(tx.Row("SELECT "+turnColumns+" FROM turns t JOIN texts ON turn = t.id WHERE source = ? ORDER BY seq DESC LIMIT 1", id))
+				from.Last, err = scanTurn(tx.Row(selectTurns+"WHERE source = ? ORDER BY seq DESC LIMIT 1", id))
 			}
 			if errors.Is(err, sql.ErrNoRows) {
 				return nil

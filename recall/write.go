@@ -186,8 +186,33 @@ func insertTurn(tx *sqlite.Tx, source, session int64, seq int, r *row) error {
 }
 
 func insertText(tx *sqlite.Tx, r row) error {
-	return tx.Exec("INSERT INTO texts (turn, files, todos, question, request, answer, notes, calls) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-		r.id, r.files, r.todos, r.Question, r.Request, r.Answer, r.Notes, r.calls)
+	err := tx.Exec("INSERT INTO requests (turn, request, files, todos, question) VALUES (?, ?, ?, ?, ?)", r.id, r.Request, r.files, r.todos, r.Question)
+	if err != nil {
+		return err
+	}
+	return tx.Exec("INSERT INTO replies (turn, answer, notes, calls) VALUES (?, ?, ?, ?)", r.id, r.Answer, r.Notes, r.calls)
+}
+
+// mergeWords joins the large segments that a backlog left in the full-text
+// index. FTS5 would otherwise do so in the middle of some later question. It
+// goes in steps, each of which reuses the pages that the one before freed.
+func (x *Index) mergeWords(ctx context.Context) error {
+	for pages, more := -200, true; more; pages = 200 { // a negative count begins a merge of everything
+		err := x.db.Write(ctx, func(tx *sqlite.Tx) error {
+			var before int
+			if err := tx.Row("SELECT total_changes()").Scan(&before); err != nil {
+				return err
+			}
+			if err := tx.Exec("INSERT INTO turn_words (turn_words, rank) VALUES ('merge', ?)", pages); err != nil {
+				return err
+			}
+			return tx.Row("SELECT total_changes() - ? > 1", before).Scan(&more)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // insertWords makes a turn searchable, if it was stored and is still there.
@@ -200,7 +225,7 @@ func insertWords(tx *sqlite.Tx, r row) error {
 }
 
 func deleteText(tx *sqlite.Tx, id int64) error {
-	return execAll(tx, id, "DELETE FROM texts WHERE turn = ?", "DELETE FROM turn_words WHERE rowid = ?")
+	return execAll(tx, id, "DELETE FROM requests WHERE turn = ?", "DELETE FROM replies WHERE turn = ?", "DELETE FROM turn_words WHERE rowid = ?")
 }
 
 func deleteTurn(tx *sqlite.Tx, id int64) error {
@@ -270,7 +295,7 @@ const inOrder = " ORDER BY s.began, s.id, t.seq"
 
 func setOpening(tx *sqlite.Tx, session int64) error {
 	var request string
-	err := tx.Row(`SELECT request FROM texts WHERE turn = (
+	err := tx.Row(`SELECT request FROM requests WHERE turn = (
 		SELECT t.id FROM work t JOIN sources s ON s.id = t.source WHERE t.session = ? AND asked`+inOrder+" LIMIT 1)", session).Scan(&request)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return err

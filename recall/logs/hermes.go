@@ -107,6 +107,13 @@ func readHermes(ctx context.Context, db *database, query, owner string, chain []
 	for _, s := range chain {
 		r.Dir, r.Title = cmp.Or(r.Dir, clean(s.dir, maxInput)), cmp.Or(r.Title, clean(s.title, maxLabel))
 	}
+	if r.Dir == "" && r.Surface != "" {
+		dir, err := hermesPromptDir(ctx, db, head.id)
+		if err != nil {
+			return nil, err
+		}
+		r.Dir = clean(dir, maxInput)
+	}
 	for _, s := range chain {
 		var m hermesMessage
 		fields := []any{&m.role, &m.content, &m.callID, &m.calls, &m.at, &m.summary, &m.display, &m.finish}
@@ -115,6 +122,18 @@ func readHermes(ctx context.Context, db *database, query, owner string, chain []
 		}
 	}
 	return &r.Log, nil
+}
+
+// hermesPromptDir returns the folder that a session's system prompt names. Only
+// the terminal's sessions record it in a column.
+func hermesPromptDir(ctx context.Context, db *database, id string) (string, error) {
+	column, err := db.columns(ctx, "sessions")
+	if err != nil {
+		return "", err
+	}
+	var prompt string
+	err = db.each(ctx, "SELECT "+column("system_prompt", "''")+" FROM sessions WHERE id = ?", []any{id}, []any{&prompt}, func() {})
+	return between(prompt, "\nCurrent working directory: ", "\n"), err
 }
 
 func hermesSurface(source string) string {

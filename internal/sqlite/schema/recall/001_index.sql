@@ -61,21 +61,25 @@ CREATE INDEX turns_by_key ON turns (key);
 -- The turns that count: each once, and none that was taken back.
 CREATE VIEW work AS SELECT * FROM turns WHERE NOT copy AND NOT rewound;
 
--- Apart from turns, so that totals read few pages. Columns that reports need come first.
-CREATE TABLE texts (
+-- A turn's text is in two tables, so that totals and reports each read few pages.
+CREATE TABLE requests (
     turn     INTEGER PRIMARY KEY,
+    request  TEXT NOT NULL,
     files    TEXT NOT NULL, -- one on each line
     todos    TEXT,          -- JSON; null if the turn left the plan alone
-    question TEXT NOT NULL,
-    request  TEXT NOT NULL,
-    answer   TEXT NOT NULL,
-    notes    TEXT NOT NULL,
-    calls    TEXT NOT NULL  -- JSON: [[start, duration, kind, tool, input, ok, failure, pending], ...]
+    question TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE replies (
+    turn   INTEGER PRIMARY KEY,
+    answer TEXT NOT NULL,
+    notes  TEXT NOT NULL,
+    calls  BLOB NOT NULL -- S2-compressed JSON: [[start, duration, kind, tool, input, ok, failure, pending], ...]
 ) STRICT;
 
 CREATE VIRTUAL TABLE turn_words USING fts5 (request, answer, rest, content = '', contentless_delete = 1, tokenize = 'porter ascii');
 -- One segment for each batch, and few merges.
-INSERT INTO turn_words (turn_words, rank) VALUES ('hashsize', 16777216), ('automerge', 8);
+INSERT INTO turn_words (turn_words, rank) VALUES ('hashsize', 16777216), ('automerge', 16), ('usermerge', 2), ('crisismerge', 24);
 CREATE VIRTUAL TABLE title_words USING fts5 (title, content = '', contentless_delete = 1, tokenize = 'porter ascii');
 
 -- The keys of sessions and turns that must never come back.
