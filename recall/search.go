@@ -123,7 +123,7 @@ func (h hit) match(tx *sqlite.Tx, terms []string, width int, zone *time.Location
 
 // Passages returns the sessions that say most about a text, such as the prompt
 // of a step, each with its heading and its Match. A project, given by its name
-// or its folder, keeps out the others.
+// or its folder, keeps out the others. Workflows' own sessions are left out.
 func (x *Index) Passages(ctx context.Context, text, project string, now time.Time, limit int) (found []Session, err error) {
 	const width = 600
 	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
@@ -131,7 +131,7 @@ func (x *Index) Passages(ctx context.Context, text, project string, now time.Tim
 		if err != nil {
 			return err
 		}
-		hits = slices.DeleteFunc(hits, func(h hit) bool { return project != "" && !h.in(project) })
+		hits = slices.DeleteFunc(hits, func(h hit) bool { return h.Automated || project != "" && !h.in(project) })
 		terms := tokenize.Keywords(text)
 		for _, h := range capped(hits, limit) {
 			if h.Match, err = h.match(tx, terms, width, now.Location()); err != nil {

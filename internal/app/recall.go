@@ -13,6 +13,7 @@ import (
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/recall"
 	"soloflow.invalid/soloflow.git/recall/logs"
+	"soloflow.invalid/soloflow.git/recall/question"
 )
 
 // IndexCommand is the hidden command that brings recall's index up to date.
@@ -25,6 +26,8 @@ const (
 	// glancePatience is for calls that another task is waiting on.
 	glancePatience = 15 * time.Millisecond
 )
+
+const maxRecalledMemories = 3
 
 type recallState struct {
 	recall lazy[*recall.Index]
@@ -107,18 +110,12 @@ type RecallResult struct {
 	recall.Answer
 	Turns []recall.Turn `json:"turns,omitempty"`
 	// Memories are those that match a search.
-	Memories []RecalledMemory `json:"memories,omitempty"`
+	Memories []Memory `json:"memories,omitempty"`
 	Index    recall.Status    `json:"index"`
 	// LookedIn is given when there were no logs at all.
 	LookedIn []logs.Folder `json:"looked_in,omitempty"`
 	// Cut says what a tool's reply leaves out, and how to get it.
 	Cut string `json:"cut,omitempty"`
-}
-
-// RecalledMemory is a memory that matches a search.
-type RecalledMemory struct {
-	Key  string `json:"key"`
-	Text string `json:"text"`
 }
 
 // Recall answers a question about past and open work, or reads one session.
@@ -150,7 +147,10 @@ func (a *App) Recall(ctx context.Context, req RecallRequest) (r RecallResult, er
 	if status.Logs == 0 {
 		r.LookedIn = a.LogFolders()
 	}
-	return r, nil
+	if r.Query.Intent == question.Search {
+		r.Memories, err = a.MatchingMemories(ctx, strings.Join(r.Query.Terms, " "), maxRecalledMemories)
+	}
+	return r, err
 }
 
 // NextActions returns what past sessions left to do in the project of dir. It
