@@ -74,7 +74,7 @@ func (a answer) appendLine(line string, scratch []byte) answer {
 	for first := true; line != ""; first = false {
 		end := sentenceEnd(line)
 		s := judge(line[:end], scratch)
-		if s.cues |= form; first && end == len(line) && !s.has(asked) && s.has(undoneTitle|nextTitle|questionsTitle) && form&item == 0 {
+		if s.cues |= form; first && end == len(line) && form&item == 0 && (s.has(undoneTitle|nextTitle|questionsTitle) || s.has(advice) && strings.HasSuffix(line, ":")) {
 			s.cues |= heading
 		}
 		if s.has(asked | needs | stopped) {
@@ -146,8 +146,13 @@ func judge(text string, scratch []byte) sentence {
 	case strings.HasSuffix(bare, ":"), strings.HasSuffix(bare, ","):
 		s.cues |= cutOff
 	}
-	if partOfWhole(text) && s.has(finished|tally) {
-		s.cues |= partly | failing
+	if first, _, _ := strings.Cut(text, " "); strings.HasSuffix(first, "ed") || strings.HasSuffix(text, "ed.") && len(text) < 32 {
+		s.cues |= acted // "Renamed the module."
+	} else if strings.HasSuffix(first, "ing") && s.has(purpose) {
+		s.cues |= promise // "Reading the config to see why."
+	}
+	if s.has(finished|tally|acted|contrast) && (s.has(fraction) || partOfWhole(text)) && !s.has(sampled) {
+		s.cues, s.mended = s.cues|failed|persists, false
 	}
 	return s
 }
@@ -224,14 +229,16 @@ func partOfWhole(text string) bool {
 			continue
 		}
 		n, start := 0, i
-		for ; i < len(text) && text[i]-'0' <= 9; i++ {
-			n = n*10 + int(text[i]-'0')
+		for ; i < len(text) && (text[i]-'0' <= 9 || text[i] == ',' && i+1 < len(text) && text[i+1]-'0' <= 9); i++ {
+			if text[i] != ',' {
+				n = n*10 + int(text[i]-'0')
+			}
 		}
 		switch between := text[from:start]; {
 		case previous < 0:
-		case (between == " of " || between == " of the " || between == " out of ") && previous < n:
+		case len(between) < 20 && (between == " of " || strings.HasPrefix(between, " of the ") || between == " out of ") && previous < n:
 			return true
-		case len(between) < 16 && strings.HasSuffix(between, " 중 ") && n < previous:
+		case len(between) < 20 && (strings.HasSuffix(between, " 중 ") || strings.HasSuffix(between, " 중에 ") || strings.HasSuffix(between, " 가운데 ")) && n < previous:
 			return true
 		}
 		previous, from = n, i

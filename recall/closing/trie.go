@@ -81,7 +81,7 @@ func (t *trie) child(b byte) *trie {
 // search returns the cues of a normalized sentence, and whether a repair comes
 // after its last failure.
 func (t *trie) search(text []byte) (cues cue, mended bool) {
-	wordStart := t.child('_')
+	wordStart, denied := t.child('_'), false // denied: within the reach of a "not"
 	for i := 0; i < len(text); i++ {
 		starts := i == 0 || text[i-1] == ' '
 		if !starts && text[i] < 0xC0 {
@@ -96,7 +96,12 @@ func (t *trie) search(text []byte) (cues cue, mended bool) {
 			i = end - 1
 		}
 		cues |= found
-		mended = (mended || found&finished != 0) && found&(failing|partly) == 0
+		if found&(failed|breaks|contrast|negation|persists) != 0 {
+			mended, denied = false, found&negation != 0
+		} else if found&finished != 0 {
+			mended = !denied
+		}
+		denied = denied && text[i] != ',' 
 	}
 	return cues, mended
 }

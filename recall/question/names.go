@@ -65,7 +65,7 @@ func (s *sentence) findName(name string) []span {
 // endsName reports whether only a particle or a function word is attached to a name.
 func (s *sentence) endsName(at span) bool {
 	attached, _, _ := strings.Cut(s.text[at.end:], " ")
-	return !isTopic(attached) || tokenize.Stem("x"+attached) == "x"
+	return attached == "'s" || !isTopic(attached) || tokenize.Stem("x"+attached) == "x"
 }
 
 // agents gives the spellings of each agent, longer ones first.

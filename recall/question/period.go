@@ -78,6 +78,12 @@ func (s *sentence) narrow(mentions []mention) []mention {
 				p, ok = joined[n].within(m)
 			}
 			if ok {
+				// "Monday to Wednesday last week" puts the Monday there too.
+				if n > 0 && m.grain == wholeWeek {
+					if first, ok := joined[n-1].within(m); ok {
+						joined[n-1].period, joined[n-1].grain = first, fixed
+					}
+				}
 				joined[n] = mention{span{joined[n].start, m.end}, p, fixed}
 				continue
 			}
@@ -167,7 +173,7 @@ func (p period) extend(m mention, first grain, today date) period {
 
 var pastOfNext = phrases{
 	compile(`from|since|past|did|didn'?t|was|were|happened|last|earlier|(?:i|we) (?:left|leave|started|stopped)|leftovers?`),
-	compile(`최근|지난|저번|아까|[^ ]*(?:던|다 ?만|다가|었|았|했|췄|겼|부터)|(?:못|안|덜) ?(?:끝낸|한|마친)`),
+	compile(`최근|지난|저번|아까|[^ ]*(?:던|다 ?만|다가|었|았|했|췄|겼)|(?:못|안|덜) ?(?:끝낸|한|마친)`),
 }
 
 // datesFutureWork reports whether m says when open work is to be done, as in
@@ -178,7 +184,7 @@ func (s *sentence) datesFutureWork(m mention, today date) bool {
 		return false
 	}
 	clause := sentence{text: " " + s.original[c.start:c.end] + " ", korean: s.korean}
-	if len(clause.findAll(pastOfNext)) > 0 {
+	if len(clause.findAll(pastOfNext)) > 0 || m.from < today && strings.HasPrefix(s.text[m.end:], "부터") {
 		return false
 	}
 	return m.grain != weekdays || len(clause.findAll(plans)) > 0

@@ -63,8 +63,8 @@ func Parse(text string, now time.Time, projects []string) Query {
 		q.Language = Korean
 	}
 	s.korean = q.Language == Korean
-	q.Agent = s.takeAgent()
 	mentions := s.takePeriods(now)
+	q.Agent = s.takeAgent()
 	q.Intent, q.Terms = s.readIntent(q.Agent != "" || q.Project != "")
 	if p, ok := s.period(mentions, q.Intent, dateOf(now)); ok {
 		q.From, q.To = p.from.start(now.Location()), p.to.start(now.Location())

@@ -84,7 +84,7 @@ func spaced(text string) string {
 	b.WriteByte(' ')
 	for field := range strings.FieldsSeq(strings.NewReplacer(",", " , ", "?", " , ", "!", " , ", ";", " , ", "(", " ", ")", " ", `"`, " ", "~", " ~ ").Replace(text)) {
 		word := strings.TrimRight(field, ".:")
-		if trimmed := strings.Trim(word, "'*[]{}<>`"); trimmed != "" {
+		if trimmed := strings.TrimLeft(strings.Trim(word, "'*[]{}<>`"), "#"); trimmed != "" {
 			b.WriteString(trimmed + " ")
 		}
 		if word != field {

@@ -71,7 +71,7 @@ func (s *sentence) words() []word {
 // setOut reports whether a run of topic words is marked as one.
 func (s *sentence) setOut(run []word) bool {
 	const (
-		leads   wordList = " on about regarding re for with around to of in involving concerning "
+		leads   wordList = " on about regarding re for with around of in involving concerning "
 		follows wordList = " work stuff changes related tasks 관련 쪽 작업 대해 대한 관해 관한 건 부분 "
 	)
 	first, last := run[0], run[len(run)-1]
@@ -79,6 +79,9 @@ func (s *sentence) setOut(run []word) bool {
 	before := original.wordBefore(first.start)
 	if wordList(" the my our that this ").has(before) {
 		before = original.wordBefore(strings.LastIndex(s.original[:first.start], before))
+	}
+	if before == "to" { // not an infinitive
+		return wordList(" related relating changes happened do done ").has(original.wordBefore(strings.LastIndex(s.original[:first.start], " to ")))
 	}
 	text := s.text[first.start:last.end]
 	return leads.has(before) || follows.opens(original.wordAfter(last.end)) || strings.ContainsAny(text, "./_"+string(quoteMark)) ||
