@@ -30,6 +30,10 @@ func userInfo(s string, i int) span {
 	}
 	host := address[sign:]
 	if path := strings.IndexAny(host, "/?,"); path >= 0 {
+		// No host name comes before the slash, so the password may go on.
+		if rest, _, _ := strings.Cut(host[path:], "?"); !strings.ContainsAny(host[:path], ".:") && strings.Contains(rest, "@") && !strings.Contains(rest, "/@") {
+			path += len(rest)
+		}
 		host = host[:path]
 	}
 	sign += strings.LastIndexByte(host, '@')
@@ -42,8 +46,13 @@ func userInfo(s string, i int) span {
 		return span{}
 	case password != "" && password != "x-oauth-basic" && !isPlaceholder(password):
 		return span{i + sign - len(password), i + sign}
-	case len(user) >= shortestKey && every(user, isWord) && !wordy(user): // a token as the user
+	case isKeyAsUser(user):
 		return span{i, i + len(user)}
 	}
 	return span{}
+}
+
+// isKeyAsUser reports whether a user name is a key, as some services have it when there is no password.
+func isKeyAsUser(user string) bool {
+	return len(user) >= shortestKey && every(user, isWord) && !wordy(user)
 }

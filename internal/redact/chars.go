@@ -67,6 +67,15 @@ func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
+func containsFold(s, word string) bool {
+	for i := range len(s) {
+		if s[i]|0x20 == word[0]|0x20 && hasPrefixFold(s[i:], word) {
+			return true
+		}
+	}
+	return false
+}
+
 // wordList is lower-case words with a space on each side of each.
 type wordList string
 
@@ -99,7 +108,7 @@ func (l wordList) any(s string, test func(s, word string) bool) bool {
 // wordy reports whether s reads as words, as identifiers and file names do and
 // generated keys do not.
 func wordy(s string) bool {
-	const longestWord, mostConsonants = 14, 4
+	const longestWord, mostConsonants = 18, 4
 	odd := 0
 	for i := 0; i < len(s); {
 		end := i + 1
@@ -124,9 +133,28 @@ func wordy(s string) bool {
 			alone := !isAlnum(at(s, i-1)) && !isLetter(at(s, end))
 			if end-i > longestWord || longest > mostConsonants || !alone && (vowels == 0 || end-i == 1) {
 				odd += end - i
+			} else if !alone && end-i == 2 {
+				odd++
 			}
 		}
 		i = end
 	}
-	return odd*7 <= len(s)
+	return odd*6 <= len(s) && !jumbled(s)
+}
+
+// jumbled reports whether s has a long run with more capitals than camel case has.
+func jumbled(s string) bool {
+	const long = 20
+	for i := 0; i < len(s); i++ {
+		start, capitals := i, 0
+		for ; i < len(s) && isAlnum(s[i]); i++ {
+			if !isLower(s[i]) {
+				capitals++
+			}
+		}
+		if n := i - start; n >= long && capitals*4 > n && capitals < n {
+			return true
+		}
+	}
+	return false
 }

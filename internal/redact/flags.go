@@ -41,5 +41,8 @@ func afterUser(s string, i int) span {
 	if at(s, colon) != ':' {
 		return span{}
 	}
+	if user := strings.TrimLeft(s[i:colon], `"'`); isKeyAsUser(user) && (at(s, colon+1) <= ' ' || isQuote(s[colon+1])) {
+		return span{colon - len(user), colon}
+	}
 	return value(s, colon+1, password, argument)
 }

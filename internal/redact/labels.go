@@ -10,9 +10,6 @@ import (
 func afterEnglishLabel(s string, i int, k kind) span {
 	const links wordList = " is was to be as now still just "
 	const mostWords = 7
-	if k > password {
-		return span{}
-	}
 	window := near(s, i)
 	// A value must follow a link, but for one straight after the label.
 	linked, qualified := true, false
@@ -20,6 +17,9 @@ func afterEnglishLabel(s string, i int, k kind) span {
 		if linked {
 			if secret := value(s, i, k, prose); secret.found() {
 				return secret
+			}
+			if v := plainWord(s, i, k); strings.HasSuffix(s[:i], " is ") && endsSentence(s[v.end:]) && v.found() {
+				return v
 			}
 		}
 		end := skip(window, i, func(c byte) bool { return c > ' ' })
@@ -52,6 +52,8 @@ func afterAsianLabel(s string, i int) span {
 		label, k = "키", doubtful
 		if before := strings.TrimSuffix(s[:i], " "); wordList(" api 비밀 인증 시크릿 액세스 서비스 ").any(before, hasSuffixFold) {
 			k = token
+		} else if wordList(" 캐시 공개 기본 외래 ").any(before, strings.HasSuffix) {
+			return span{}
 		}
 	}
 	if label == "" || strings.HasPrefix(s[i:], "암호화") {
@@ -68,6 +70,9 @@ func afterParticle(s string, i int, k kind) span {
 		if secret := value(s, i, k, prose); secret.found() && !isCounted(s[secret.end:]) {
 			return secret
 		}
+		if v := plainWord(s, i, k); v.found() && longestAt(strings.TrimPrefix(s[v.end:], " "), "입니다", "이에요", "예요", "이야", "야", "이고", "임") != "" {
+			return v
+		}
 		link := longestAt(s[i:], "은", "는", "이거야", "이거", "이", "가", "을", "를", "도", "값", "그냥", "일단", "임시로", "현재", "지금", "아마",
 			"**", ":", "：", "=", "->", "→", "-", "是", "为", "為")
 		if link == "" {
@@ -76,6 +81,32 @@ func afterParticle(s string, i int, k kind) span {
 		i += len(link)
 	}
 	return span{}
+}
+
+// plainWord spans a word at i that could be a password, though it has no digit or sign.
+func plainWord(s string, i int, k kind) span {
+	const (
+		adjectives wordList = " correct secure insecure strong simple longer shorter different unknown plaintext public private random mandatory necessary present absent stale elsewhere enough common "
+		endings    wordList = " ed en ing ble ive ly "
+	)
+	word := s[i:skip(near(s, i), i, isLetter)]
+	if k != password || len(word) < 6 || ordinary.has(word) || adjectives.has(word) || endings.any(word, strings.HasSuffix) || isVariable(word) {
+		return span{}
+	}
+	return span{i, i + len(word)}
+}
+
+func endsSentence(rest string) bool {
+	rest = strings.TrimPrefix(rest, ".")
+	return rest == "" || rest[0] == '\n' || rest[0] == '\r'
+}
+
+// afterIdentifiedBy finds the password of an SQL account, from the end of "BY".
+func afterIdentifiedBy(s string, i int) span {
+	if at(s, i+1) != '\'' && at(s, i+1) != '"' || !containsFold(lineBefore(s, i), "identified ") {
+		return span{}
+	}
+	return value(s, i+1, password, literal)
 }
 
 // isCounted reports whether s goes on with a unit, as in 토큰은 4096개.

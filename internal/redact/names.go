@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // kind says what a name promises of the value that follows it.
 type kind uint8
@@ -72,7 +75,7 @@ func classifyRare(name string) kind {
 		return cookie
 	case strings.EqualFold(name, "bearer"), name == "Basic":
 		return scheme
-	case wordList(" auth sig signature pat jwt bearer ").has(last), hasSuffixFold(name, "key-data"):
+	case wordList(" auth sig signature pat jwt bearer ").has(last), hasSuffixFold(name, "key-data"), name[0] == '_' && last == "session":
 		return doubtful
 	case rest != "" && wordList(" prod dev staging ").has(last):
 		if before, _ := lastPart(rest); wordList(" key token secret password ").has(before) {
@@ -121,7 +124,7 @@ func afterName(s string, start, end int, k kind) span {
 	quoted, rest := strings.ContainsAny(s[end:closed], `"'`), window[i:]
 	switch {
 	case k == scheme:
-		if i == end || i > closed && rest != "" && rest[0] != ':' && rest[0] != '=' {
+		if i > closed && isAlnum(at(s, i)) {
 			return value(s, i, doubtful, literal)
 		}
 		return span{}
@@ -146,10 +149,10 @@ func afterName(s string, start, end int, k kind) span {
 		if closing := strings.Index(rest, "</"); closing > 0 && isSecret(rest[1:closing], k, literal) {
 			return span{i + 1, i + closing}
 		}
-	case strings.HasPrefix(rest, ",") && quoted: // Setenv("NAME", "value"), or a list of arguments
+	case strings.HasPrefix(rest, ",") && quoted && (isEnvName(name) || strings.Contains(name, "-")): // Setenv("NAME", "value"), or a list of arguments
 		i = skip(window, i+1, isBlank)
 		if c := at(s, i); isQuote(c) || c == '\\' {
-			if secret := assigned(s, i, k, prose); secret.found() {
+			if secret := assigned(s, i, k, literal); secret.found() {
 				return secret
 			}
 		}
@@ -158,10 +161,15 @@ func afterName(s string, start, end int, k kind) span {
 			return value(s, i, k, argument)
 		}
 	}
-	if secret := pairedValue(s, closed, k); secret.found() || i == end {
+	switch secret := pairedValue(s, closed, k); {
+	case secret.found() || k > password || name == "pass":
 		return secret
+	case at(s, i) >= utf8.RuneSelf && at(s, i) != "“"[0]:
+		return afterParticle(s, i, k)
+	case i > end:
+		return afterEnglishLabel(s, i, k)
 	}
-	return afterEnglishLabel(s, i, k)
+	return span{}
 }
 
 // assigned finds the value that follows an operator ending at i.
@@ -212,10 +220,10 @@ func credentials(s string, i int) span {
 	const schemes wordList = " bearer basic token bot apikey api-key key oauth negotiate ntlm ssws kakaoak "
 	window := near(s, i)
 	start := skip(window, i, func(c byte) bool { return isQuote(c) || c == '\\' })
-	if end := skip(window, start, isWord); schemes.has(s[start:end]) && isBlank(at(s, end)) {
+	if end := skip(window, start, isWord); schemes.has(s[start:end]) && isBlank(at(s, end)) && !isQuote(at(s, end+1)) {
 		return value(s, skip(window, end, isBlank), token, argument)
 	}
-	return value(s, i, doubtful, setting)
+	return value(s, i, token, setting)
 }
 
 // cookies spans the rest of a Cookie header, if it holds something generated.

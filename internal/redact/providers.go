@@ -15,7 +15,7 @@ type shape struct {
 }
 
 func shapes() []shape {
-	random := func(body string) bool { return !wordy(body) }
+	random := func(body string) bool { return !wordy(body) || len(body) >= 24 && every(body, isAlnum) }
 	solid := func(body string) bool { return every(body, isAlnum) && !wordy(body) }
 	dotted := func(body string) bool { return strings.Contains(body, ".") && !wordy(body) }
 	capitals := func(length int) func(string) bool {
@@ -42,8 +42,8 @@ func shapes() []shape {
 		{"AIza GOCSPX- ya29. dop_v1_ doo_v1_ dor_v1_ HRKU- tskey- pscale_tkn_ pscale_oauth_ pscale_pw_ sb_secret_", 24, "=", nil},
 		{"LTAI", 12, "", solid},
 		{"hvs. hvb. hvr. dp.pt. dp.st. dp.sa. dp.ct. sha256~ fo1_ nfp_ sbp_ rnd_ vcp_ pul- pnu_ ico- tk-us- AQVN", 24, "", random},
-		{"fm1a_ fm1r_ fm2_ ops_eyJ glc_ sntrys_ ZXlKaGJHY2lPaU eyJrIjoi", 30, "+/=", random},
-		{"glsa_ sntryu_ dt0c01. NRAK- NRII- PMAK- phx_ rdme_ authress_ scauth_", 24, "", random},
+		{"fm1a_ fm1r_ fm2_ ops_eyJ glc_ sntrys_ ZXlK eyJrIjoi", 30, "+/=", random},
+		{"glsa_ sntryu_ dt0c01. NRAK- NRII- PMAK- phx_ rdme_ authress_ scauth_ atlasv1.", 24, "", random},
 		{"dapi SK key-", 32, "", hex(32)},
 		{"v1.0-", 100, "", hex(24)},
 		{"API-", 26, "", capitals(26)},
@@ -56,7 +56,8 @@ func shapes() []shape {
 		{"EZAK EZTK EAAA EAAB EAAC EAAG EAAM secret_", 40, "", random},
 		// Messages and documents.
 		{"xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxe- xoxc- xoxe.xox xapp-", 10, "", random},
-		{"SG. pat pat. sat.", 40, "", func(body string) bool { return dotted(body) && strings.Count(body, ".") < 3 && some(body, isDigit) }},
+		{"SG.", 60, "", random},
+		{"pat pat. sat.", 40, "", func(body string) bool { return dotted(body) && strings.Count(body, ".") < 3 && some(body, isDigit) }},
 		{"xkeysib- lin_api_ ntn_ figd_ fio-u- p8e- tfp_ s-s4t2", 28, "=", random},
 		// JSON Web Tokens.
 		{"eyJ", 24, "", func(body string) bool { return len(body) > reach/2 || dotted(body) }},
@@ -81,14 +82,19 @@ var providers = sync.OnceValue(func() *[128][]provider {
 	return &index
 })
 
+// shortestProviderToken is the least length of a token that has no dot in it.
+const shortestProviderToken = 15
+
 // providerToken finds a token that begins within the word s[start:end].
 func providerToken(s string, start, end int) span {
-	const shortestToken = 15
-	if end-start < shortestToken {
-		if next := at(s, end); next == '.' || next == '~' {
-			return tokenAt(s, start)
+	if end-start < shortestProviderToken {
+		switch next := at(s, end); {
+		case next == ':':
+			return telegramToken(s, start, end)
+		case next == '~' && end-start == len("abc8Q") && s[end-1] == 'Q' && isDigit(s[end-2]):
+			return azureSecret(s, start)
 		}
-		return telegramToken(s, start, end)
+		return tokenAt(s, start)
 	}
 	// A token may be joined to a name, or to an escape: \n, %20 or a colour's 0m.
 	joined := start
@@ -131,6 +137,14 @@ func (p *shape) end(s string, i int) int {
 		i++
 	}
 	return i
+}
+
+// azureSecret finds an Entra client secret, whose mark is the "Q~" after its fourth character.
+func azureSecret(s string, start int) span {
+	if end := (&shape{extra: "~."}).end(near(s, start), start); end-start >= 37 {
+		return span{start, end}
+	}
+	return span{}
 }
 
 // telegramToken finds the part that follows a bot's number.

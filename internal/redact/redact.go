@@ -20,14 +20,16 @@ const Mask = "[REDACTED]"
 
 // Text returns s with its secrets masked.
 func Text(s string) string {
-	// A mask can set free the word that was joined to it, so look again.
-	for {
+	// A mask can bring a value within reach of its name, so look again.
+	const mostPasses = 8
+	for range mostPasses {
 		masked := maskOnce(s)
 		if masked == s {
-			return s
+			break
 		}
 		s = masked
 	}
+	return s
 }
 
 // span is where a secret stands. The zero span means that there is none.
@@ -73,20 +75,25 @@ func maskOnce(s string) string {
 
 // atWord finds the secret that the word s[start:end] begins or introduces.
 func atWord(s string, start, end int) span {
-	if secret := providerToken(s, start, end); secret.found() {
-		return secret
-	}
 	word := s[start:end]
+	if next := at(s, end); len(word) >= shortestProviderToken || next == '.' || next == '~' || next == ':' {
+		if secret := providerToken(s, start, end); secret.found() {
+			return secret
+		}
+	}
 	if word[0] == '-' {
 		if secret := afterShortFlag(s, start, end); secret.found() {
 			return secret
 		}
 	}
-	if strings.HasSuffix(word, "-BEGIN") || strings.HasSuffix(word, "-END") || word == "Private-Lines" {
-		return privateKey(s, start, end)
-	}
 	if kind := classify(word); kind != harmless {
 		return afterName(s, start, end, kind)
+	}
+	switch {
+	case word == "BY" || word == "by":
+		return afterIdentifiedBy(s, end)
+	case strings.HasSuffix(word, "-BEGIN") || strings.HasSuffix(word, "-END") || word == "Private-Lines":
+		return privateKey(s, start, end)
 	}
 	return span{}
 }

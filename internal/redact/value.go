@@ -22,14 +22,14 @@ const (
 // ordinary words follow a secret's name without being its value.
 const ordinary wordList = " true false null nil none undefined yes no on off string str text int bool boolean number bytes any object varchar char" +
 	" required optional empty missing invalid incorrect wrong expired hidden masked redacted omitted unset set same include omit same-origin" +
-	" password passwd pass pwd pw secret token key value env stdin prompt file flag option argument is to and or the a an for in with if as not" +
+	" password passwd pass pwd pw secret token key value env stdin prompt file flag flags option options argument arguments parameter is to and or the a an for in with if as not" +
 	" bcrypt argon2 argon2id scrypt pbkdf2 md5 sha1 sha256 sha-256 sha512 base64 utf-8 utf8 aes256 aes-256 oauth2 2fa u8 uint8 read write todo tbd n/a ok "
 
 // value spans the value that begins at i, if it is a secret.
 func value(s string, i int, k kind, p place) span {
 	if v, ok := quotedValue(s, i); ok {
 		// Backticks set off names as often as values.
-		if s[i] != '`' && (p != prose || k == password && at(s, i-2) != ',') {
+		if s[i] != '`' && (p != prose || k == password) {
 			p = literal
 		}
 		if isSecret(s[v.start:v.end], k, p) {
@@ -40,7 +40,7 @@ func value(s string, i int, k kind, p place) span {
 	i = skip(near(s, i), i, isQuote) // a quote that was cut off, or is far away
 	end := bareEnd(near(s, i), i, k, p)
 	v := s[i:end]
-	if p < argument && isExpression(v, at(s, end)) || !isSecret(v, k, p) && !isLoneWord(s, i, end, k, p) {
+	if p < argument && isExpression(v, at(s, end), k) || !isSecret(v, k, p) && !isLoneWord(s, i, end, k, p) {
 		return span{}
 	}
 	return span{i, bareEnd(s, i, k, p)}
@@ -99,17 +99,17 @@ func isSecret(v string, k kind, p place) bool {
 	spaced := strings.Contains(v, " ")
 	switch {
 	case k == password && spaced: // a passphrase, unless it is a message
-		return p == literal && isLower(v[0]) && !mentionsSecret(v) && !ordinary.any(v, hasWord)
+		return p == literal && !mentionsSecret(v) && (isLower(v[0]) && !ordinary.any(v, hasWord) || some(v, isDigit) && strings.Count(v, " ") < 3)
 	case k == password && !isASCII(v):
 		return p == literal && some(v, isDigit) && !mentionsSecret(v)
 	case k == password && p >= argument:
 		return !isVariable(v)
 	case k == password:
-		return len(v) > shortestPassword && (hasSign(v) || some(v, isDigit) && !isMeasure(v) || len(v) >= shortestToken && !wordy(v))
+		return len(v) > shortestPassword && (hasSign(v) || p != prose && strings.HasSuffix(v, "=") || some(v, isDigit) && !isMeasure(v) || len(v) >= shortestToken && !wordy(v))
 	case spaced || !isASCII(v) || len(v) < shortestToken:
 		return false
 	case k == token && p >= argument:
-		return !isVariable(v) && (!wordy(v) || some(v, isDigit) || hasSign(v) || len(v) >= shortestKey && !strings.Contains(v, ".") || p == literal && mentionsSecret(v) && !strings.ContainsAny(v, "_."))
+		return !isVariable(v) && (!wordy(v) || some(v, isDigit) || hasSign(v) || isPhrase(v))
 	case k == token && p != prose:
 		return !every(v, isDigit) && (!wordy(v) && (len(v) >= shortestKey || some(v, isDigit)) || p == setting && isDigit(v[len(v)-1]) && isDigit(v[len(v)-2]))
 	}
@@ -133,7 +133,7 @@ func isPlaceholder(v string) bool {
 	if v == "" || strings.HasPrefix(v, Mask[:len(Mask)-1]) || openings.any(v, hasPrefixFold) && !isDigit(v[len(v)-1]) {
 		return true
 	}
-	if strings.Contains(v, "${") || strings.Contains(v, "{{") || strings.HasSuffix(v, "xxxx") || strings.HasSuffix(v, "XXXX") || strings.HasSuffix(v, "...") || strings.Trim(v, "*xX•.-_") == "" {
+	if strings.Contains(v, "${") || strings.Contains(v, "{{") || strings.HasSuffix(v, "xxxx") || strings.HasSuffix(v, "XXXX") || strings.HasSuffix(v, "...") || strings.Trim(v, "*xX•.-_:") == "" {
 		return true
 	}
 	name := strings.TrimRight(v[1:], ">}]%")
@@ -141,7 +141,9 @@ func isPlaceholder(v string) bool {
 	switch v[0] {
 	case '$':
 		return named && (isEnvName(name) || wordy(name) && !some(name, isDigit)) || strings.Contains(name, "->")
-	case '<', '{', '[', '%', ':', '@':
+	case '{':
+		return named || strings.HasSuffix(v, "}") || mentionsSecret(v)
+	case '<', '[', '%', ':', '@':
 		return named && wordy(name) && !some(name, isDigit)
 	}
 	return false
@@ -154,11 +156,18 @@ func isLocation(v string) bool {
 }
 
 // isExpression reports whether v, followed by next, is code: a call, an index or a field.
-func isExpression(v string, next byte) bool {
+func isExpression(v string, next byte, k kind) bool {
 	v = strings.TrimLeft(v, "&*!([{")
 	name := skip(v, 0, func(c byte) bool { return isAlnum(c) || c == '_' || c == '.' })
-	if name == 0 || isDigit(v[0]) || !wordy(v[:name]) && name > shortestToken {
-		return v == "" || v[0] == ']'
+	if name == 0 || isDigit(v[0]) {
+		return v == "" || v[0] == ']' || at(v, name) == ']'
+	}
+	// A name such as Ed25519PrivateKey does not read as words, but says what it holds.
+	if mentionsSecret(v[:name]) && (k != password || !some(v, isDigit) && !hasSign(v)) && (strings.ContainsAny(v, "._(") || wordList(" Key Token Secret Password ").any(v, strings.Contains)) && !strings.Contains(v, "-") && !jumbled(v) {
+		return true
+	}
+	if name > shortestToken && !wordy(v[:name]) && (k == password || at(v, name) != '(') {
+		return false
 	}
 	switch rest := v[name:]; {
 	case rest == "" || rest == "!" || rest == "?":
@@ -173,6 +182,12 @@ func isExpression(v string, next byte) bool {
 // isVariable reports whether v is the name of an environment variable.
 func isVariable(v string) bool {
 	return isEnvName(v) && every(v, isWord) && (strings.Contains(v, "_") || mentionsSecret(v)) && wordy(v) && !isDigit(v[len(v)-1])
+}
+
+// isPhrase reports whether v is words that someone made a secret of, such as
+// super-secret, rather than the name of a field or a header.
+func isPhrase(v string) bool {
+	return !some(v, isUpper) && !strings.ContainsAny(v, "_.:") && (len(v) >= shortestKey || mentionsSecret(v))
 }
 
 // isMeasure reports whether v is like "8-character" or "256bit".
@@ -190,18 +205,11 @@ func isASCII(v string) bool { return every(v, func(c byte) bool { return c < 0x8
 
 // hasSign reports whether v has a sign that passwords have and words do not.
 func hasSign(v string) bool {
-	return strings.ContainsAny(v[:len(v)-1], "!@#$%^&*+=~") || strings.ContainsAny(v[len(v)-1:], "@#$%^&=")
+	return strings.ContainsAny(v[:len(v)-1], "!@#$%^&*+=~") || strings.ContainsAny(v[len(v)-1:], "@#$%^&")
 }
 
 func mentionsSecret(v string) bool {
-	return wordList(" pass secret token key 비밀번호 ").any(v, func(s, word string) bool {
-		for i := range len(s) {
-			if s[i]|0x20 == word[0]|0x20 && hasPrefixFold(s[i:], word) {
-				return true
-			}
-		}
-		return false
-	})
+	return wordList(" pass secret token key 비밀번호 ").any(v, containsFold)
 }
 
 // hasWord reports whether word stands in s between spaces or its ends.

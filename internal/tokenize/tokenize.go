@@ -18,11 +18,7 @@ import (
 
 // Text returns the tokens of text, each followed by a space.
 func Text(text string) string {
-	return string(Append(make([]byte, 0, len(text)+len(text)/2+1), text))
-}
-
-// Append appends [Text] of text to dst, for callers that reuse a buffer.
-func Append(dst []byte, text string) []byte {
+	dst := make([]byte, 0, 2*len(text)+1)
 	// The parts of identifiers go last, where they cannot break up a phrase.
 	var buffer [512]byte
 	parts := buffer[:0]
@@ -40,7 +36,7 @@ func Append(dst []byte, text string) []byte {
 			parts = appendParts(parts, raw)
 		}
 	}
-	return append(dst, parts...)
+	return string(append(dst, parts...))
 }
 
 // appendPairs appends one token for each character of run: the character and

@@ -87,6 +87,19 @@ func scan(text string, i int) word {
 		i += size
 	}
 	w.end = i
+	if i-w.start == 1 && i < len(text) && (text[i] == '+' || text[i] == '#') {
+		return w.language(text)
+	}
+	return w
+}
+
+// language extends a single letter over the signs of C++, C# or F#.
+func (w word) language(text string) word {
+	for _, name := range [...]string{"c++", "c#", "f#"} {
+		if end := w.start + len(name); end <= len(text) && strings.EqualFold(text[w.start:end], name) {
+			return word{w.start, end, irregular}
+		}
+	}
 	return w
 }
 
@@ -100,6 +113,9 @@ func (w word) fold(text string) string {
 		return norm.NFKC.String(raw)
 	case w.traits&irregular == 0:
 		return strings.ToLower(clip(raw))
+	}
+	if letter := strings.TrimRight(raw, "+#"); letter != raw {
+		return strings.ToLower(letter) + map[byte]string{'+': "pp", '#': "sharp"}[raw[1]]
 	}
 	return strings.Map(func(r rune) rune {
 		if 0x300 <= r && r <= 0x36F || r < utf8.RuneSelf && asciiTraits[r] == 0 {

@@ -122,7 +122,8 @@ func (a answer) undone() int {
 			return i
 		case repaired || s.mended && !s.has(parallel) || s.has(supposing|design|workaround|advice|offer) || a.excusedAfter(i):
 		case !s.has(failed|persists) && !a.any(acted|finished|attempt): // an explanation
-		case s.shortfall() >= 2 && (last-i < recent || s.has(persists) && s.has(failed|breaks)):
+		case i == last && i > 0 && s.has(lingers) && !s.has(finished|item),
+			s.shortfall() >= 2 && (last-i < recent || s.has(persists) && s.has(failed|breaks)):
 			return i
 		}
 		repaired = repaired || s.repairs()
@@ -140,7 +141,7 @@ const recent = 4
 // is common in a description; two, or a plain failure, seldom are.
 func (s sentence) shortfall() int {
 	signs := bits.OnesCount64(uint64(s.cues & (negation | contrast | persists | attempt)))
-	if s.has(trouble|breaks) {
+	if s.has(trouble | breaks) {
 		signs++
 	}
 	if s.has(failed) {

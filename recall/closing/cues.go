@@ -37,16 +37,17 @@ const (
 	checks     // names a test or a build
 	subject    // the fault is what a test or a message is about
 	negation
-	contrast   // but, mostly
-	persists   // still, yet
-	attempt    // tried
-	parallel   // its success is that of another part
-	fraction   // two of the three
-	sampled    // a fraction that counts data, not work
-	tally      // a verb that "8 of 12" would count
-	letMe      // a promise, unless it goes on "know"
-	purpose    // to see, to check
-	promise    // announces what the agent will do
+	contrast // but, mostly
+	persists // still, yet
+	lingers  // "still", which as the last word on the work is seldom good news
+	attempt  // tried
+	parallel // its success is that of another part
+	fraction // two of the three
+	sampled  // a fraction that counts data, not work
+	tally    // a verb that "8 of 12" would count
+	letMe    // a promise, unless it goes on "know"
+	purpose  // to see, to check
+	promise  // announces what the agent will do
 
 	// What cancels that.
 	finished   // reports success

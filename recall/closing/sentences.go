@@ -68,7 +68,7 @@ func (a answer) appendLine(line string, scratch []byte) answer {
 	if title, rest, ok := strings.Cut(line, ":"); ok && len(title) < 40 && strings.Trim(rest, "* ") != "" {
 		if s := judge(title, scratch); s.has(undoneTitle | nextTitle | questionsTitle) {
 			s.text, s.cues = strings.Trim(title, "* "), s.cues|heading
-			a, line = append(a, s), strings.TrimLeft(rest, "* ")
+			a, line, form = append(a, s), strings.TrimLeft(rest, "* "), item
 		}
 	}
 	for first := true; line != ""; first = false {

@@ -7,24 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// trie holds every phrase, so that one pass over a sentence finds them all.
-// Regular expressions for the same phrases would be slower than the indexer.
-type trie struct {
-	labels   []byte
-	children []*trie
-	cues     cue // of the phrase that ends here
-}
-
-var phrases = sync.OnceValue(func() *trie {
-	root := new(trie)
-	for _, group := range append(englishPhrases(), koreanPhrases()...) {
-		root.add(group.phrases, group.cue)
-	}
-	return root
-})
-
 // group is the phrases that give one cue, separated by '|'. Braces hold
-// choices: "{did,could} not" is two phrases.
+// choices: "{did,could} not" is two phrases. A comma is written ';'.
 //
 // An English phrase matches whole words. A Korean one matches anywhere, with or
 // without its spaces, or only at the start of a word if it begins with '_'.
@@ -33,49 +17,86 @@ type group struct {
 	phrases string
 }
 
-func (t *trie) add(phrases string, c cue) {
-	for phrase := range strings.SplitSeq(phrases, "|") {
-		t.addChoices(strings.TrimSpace(phrase), 0, c)
+// trie holds every phrase, so that one pass over a sentence finds them all.
+// The choices multiply to thousands of phrases, and most runs read only a few
+// answers, so a node grows its children when a sentence first reaches it.
+type trie struct {
+	grown    sync.Once
+	waiting  []remainder
+	labels   []byte
+	children []*trie
+	cues     cue // of the phrases that end here
+}
+
+// remainder is the part of a phrase that lies beyond a node: head, then tail.
+type remainder struct {
+	head, tail string
+	previous   byte // the label that leads to the node
+	cue        cue
+}
+
+var phrases = sync.OnceValue(func() *trie {
+	root := new(trie)
+	for _, g := range append(englishPhrases(), koreanPhrases()...) {
+		for phrase := range strings.SplitSeq(g.phrases, "|") {
+			root.add(remainder{head: phrase, previous: ' ', cue: g.cue})
+		}
+	}
+	return root
+})
+
+// add hands a remainder on to the children that its next byte leads to.
+func (t *trie) add(r remainder) {
+	if r.head == "" {
+		r.head, r.tail = r.tail, ""
+	}
+	midWord := r.previous != ' ' && r.previous < utf8.RuneSelf
+	switch {
+	case r.head == "" && !midWord:
+		t.cues |= r.cue
+	case r.head == "":
+		t.hand(' ', r)
+	case r.head[0] == '{':
+		var choices string
+		choices, r.tail, _ = strings.Cut(r.head[1:], "}")
+		for r.head = range strings.SplitSeq(choices, ",") {
+			t.add(r)
+		}
+	default:
+		label := r.head[0]
+		switch r.head = r.head[1:]; {
+		case label == ';':
+			t.hand(',', r)
+		case label == ' ' && !midWord:
+			t.add(r)
+		default:
+			t.hand(label, r)
+		}
 	}
 }
 
-// addChoices adds what a phrase expands to; previous is the byte that led to t.
-func (t *trie) addChoices(phrase string, previous byte, c cue) {
-	for i := range len(phrase) {
-		b := phrase[i]
-		if b == '{' {
-			choices, rest, _ := strings.Cut(phrase[i+1:], "}")
-			for choice := range strings.SplitSeq(choices, ",") {
-				t.addChoices(choice+rest, previous, c)
-			}
-			return
-		}
-		if b == ';' {
-			b = ',' // a comma would divide choices
-		}
-		if b != ' ' || previous != ' ' && previous != 0 && previous < utf8.RuneSelf {
-			t, previous = t.grow(b), b
-		}
+func (t *trie) hand(label byte, r remainder) {
+	i := bytes.IndexByte(t.labels, label)
+	if i < 0 {
+		i, t.labels, t.children = len(t.labels), append(t.labels, label), append(t.children, new(trie))
 	}
-	if previous != ' ' && previous < utf8.RuneSelf {
-		t = t.grow(' ')
-	}
-	t.cues |= c
+	r.previous = label
+	t.children[i].waiting = append(t.children[i].waiting, r)
 }
 
-func (t *trie) grow(b byte) *trie {
-	if child := t.child(b); child != nil {
-		return child
+func (t *trie) child(label byte) *trie {
+	i := bytes.IndexByte(t.labels, label)
+	if i < 0 {
+		return nil
 	}
-	t.labels, t.children = append(t.labels, b), append(t.children, new(trie))
-	return t.children[len(t.children)-1]
-}
-
-func (t *trie) child(b byte) *trie {
-	if i := bytes.IndexByte(t.labels, b); i >= 0 {
-		return t.children[i]
-	}
-	return nil
+	child := t.children[i]
+	child.grown.Do(func() {
+		for _, r := range child.waiting {
+			child.add(r)
+		}
+		child.waiting = nil
+	})
+	return child
 }
 
 // search returns the cues of a normalized sentence, and whether a repair comes
@@ -101,7 +122,7 @@ func (t *trie) search(text []byte) (cues cue, mended bool) {
 		} else if found&finished != 0 {
 			mended = !denied
 		}
-		denied = denied && text[i] != ',' 
+		denied = denied && text[i] != ','
 	}
 	return cues, mended
 }

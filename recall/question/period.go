@@ -56,9 +56,9 @@ func (s *sentence) takePeriods(now time.Time) []mention {
 	for _, r := range rules {
 		for _, m := range s.find(r.pattern) {
 			p, g := r.read(c, m.groups)
-			// A bare number may count something else: 30일 보관, the 3rd retry.
-			counts := g == dayNumber && s.text[m.end] == ' ' && isTopic(s.wordAfter(m.end))
-			if p != (period{}) && s.endsName(m.span) && !counts {
+			// It may be part of a topic: 30일 보관, the 3rd retry, the Sunday job.
+			qualifies := (g == dayNumber || g == weekdays && s.wordBefore(m.start) == "the") && s.text[m.end] == ' ' && isTopic(s.wordAfter(m.end))
+			if p != (period{}) && s.endsName(m.span) && !qualifies {
 				s.take(m.span, periodMark)
 				mentions = append(mentions, mention{m.span, p, g})
 			}
@@ -126,7 +126,8 @@ func (s *sentence) period(mentions []mention, intent Intent, today date) (period
 	first := mentions[0]
 	p := first.period
 	for _, m := range mentions[1:] {
-		p = p.extend(m, first.grain, today)
+		ranged := wordList(" to through thru until till - ~ 부터 에서 ").opens(s.wordAfter(first.end))
+		p = p.extend(m, ranged && first.grain == weekdays, today)
 	}
 	before, after := s.wordBefore(first.start), strings.TrimLeft(s.original[first.end:], " ")
 	if before == "the" || before == "last" {
@@ -153,14 +154,14 @@ var openEnd = compile(`^(?:부터|이후|이래|~|onwards?|(?:to|until|till|thro
 
 // extend stretches p to a further mention, which takes its week or month from p
 // when it states none: "Nov 3 to the 7th", 지난주 월요일부터 수요일까지.
-func (p period) extend(m mention, first grain, today date) period {
+func (p period) extend(m mention, movable bool, today date) period {
 	switch {
 	case m.grain == weekdays && p.from != today:
 		end := p.from.add((m.to.weekday() - p.from.weekday() + 7) % 7)
 		if end <= today {
 			return period{p.from, max(p.to, end)}
 		}
-		if first == weekdays {
+		if movable { // "Monday to Friday", asked on a Wednesday
 			return period{p.from.add(-7), end.add(-7)}
 		}
 	case m.grain == dayNumber:
@@ -184,7 +185,7 @@ func (s *sentence) datesFutureWork(m mention, today date) bool {
 		return false
 	}
 	clause := sentence{text: " " + s.original[c.start:c.end] + " ", korean: s.korean}
-	if len(clause.findAll(pastOfNext)) > 0 || m.from < today && strings.HasPrefix(s.text[m.end:], "부터") {
+	if len(clause.findAll(pastOfNext)) > 0 && !strings.Contains(clause.text, " supposed to ") || m.from < today && strings.HasPrefix(s.text[m.end:], "부터") {
 		return false
 	}
 	return m.grain != weekdays || len(clause.findAll(plans)) > 0

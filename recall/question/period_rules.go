@@ -57,7 +57,7 @@ var englishRules = sync.OnceValue(func() []rule {
 		}},
 		{compile(`(?:(?:the|this) )?(last |past |previous )?weekend`), func(c clock, g []string) (period, grain) { return c.weekend(g[0] != "") }},
 		{compile(`(?:the last|(?:the |this )?past) ` + englishUnit), func(c clock, g []string) (period, grain) { return c.last(1, g[0]) }},
-		{compile(englishPart + `(this|current|the|my|last|previous|prev|prior) (week|wk|month|quarter|year)s?`), func(c clock, g []string) (period, grain) {
+		{compile(englishPart + `(this|current|the|my|last|lst|lsat|previous|prev|prior) (week|wk|month|quarter|year)s?`), func(c clock, g []string) (period, grain) {
 			back := 1
 			if wordList(" this current the my ").has(g[1]) {
 				back = 0
@@ -72,7 +72,7 @@ var englishRules = sync.OnceValue(func() []rule {
 			return c.days(number(g[3]), month(g[2]), number(g[0]), number(g[1]))
 		}},
 		{compile(englishPart + `(last |this |in )?` + englishMonth + englishYear), func(c clock, g []string) (period, grain) {
-			if g[2] == "may" && g[0]+g[1]+g[3] == "" {
+			if g[2] == "may" && g[0]+g[3] == "" && (g[1] == "" || g[1] == "this ") {
 				return period{}, fixed
 			}
 			p, grain := c.month(number(g[3]), month(g[2]))
@@ -93,7 +93,7 @@ var englishRules = sync.OnceValue(func() []rule {
 		{compile(`(?:yesterdays?|yday|yest|yesteday|yesturday|yesterdy)` + englishDaytime + `|last (?:night|evening)`), func(c clock, _ []string) (period, grain) {
 			return c.ago(1, "day")
 		}},
-		{compile(`todays?|tonight|this (?:morning|afternoon|evening)|just now|\d+ min(?:ute)?s? ago|my day`), func(c clock, _ []string) (period, grain) {
+		{compile(`todays?|tonight|this (?:morning|afternoon|evening)|just now|\d+ min(?:ute)?s? ago|my day|all day`), func(c clock, _ []string) (period, grain) {
 			return c.ago(0, "day")
 		}},
 		{compile(`(\d{1,3}) ?(days|d|weeks|w)(?: of| ,|'|$| $)`), func(c clock, g []string) (period, grain) { return c.last(number(g[0]), g[1]) }},

@@ -138,6 +138,7 @@ func (s *sentence) find(p pattern) []match {
 		}
 		found := match{span: span{from + m[0], from + m[1]}}
 		found.end = found.start + len(strings.TrimRight(s.text[found.start:found.end], " "))
+		found.start = found.end - len(strings.TrimLeft(s.text[found.start:found.end], " "))
 		if found.end == found.start || !s.whole(found.span) {
 			_, size := utf8.DecodeRuneInString(s.text[found.start:])
 			from = found.start + max(size, 1)

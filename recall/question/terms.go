@@ -28,8 +28,8 @@ func (s *sentence) terms(strict bool) []string {
 		}
 		run := words[i:end]
 		i = max(end, i+1)
-		if strict {
-			run = slices.DeleteFunc(run, func(w word) bool { return !w.topic })
+		for strict && len(run) > 0 && !run[len(run)-1].topic { // "the billing code"
+			run = run[:len(run)-1]
 		}
 		if !slices.ContainsFunc(run, func(w word) bool { return w.topic }) || strict && !s.setOut(run) {
 			continue
