@@ -1,0 +1,111 @@
+package def
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// Amend returns p with patch's steps in place of those with the same id and its
+// other steps added, and the steps whose work is now different. Every step
+// keeps its index.
+func (p *Plan) Amend(patch Definition) (amended *Plan, changed []*Node, err error) {
+	if amended, err = Compile(p.merge(patch)); err != nil {
+		return nil, nil, err
+	}
+	newInputs := map[string]bool{}
+	for name, value := range patch.Inputs {
+		if !bytes.Equal(value, p.Inputs[name]) {
+			newInputs[name] = true
+		}
+	}
+	for i, n := range amended.Nodes {
+		if i >= len(p.Nodes) || !sameWork(p.Nodes[i], n) ||
+			slices.ContainsFunc(n.expressions, func(e *Expression) bool { return e.readsInput(newInputs) }) {
+			changed = append(changed, n)
+		}
+	}
+	return amended, changed, p.keepsGates(amended, newInputs)
+}
+
+func (p *Plan) merge(patch Definition) Definition {
+	d := p.Definition
+	d.Name = cmp.Or(patch.Name, d.Name)
+	d.Description = cmp.Or(patch.Description, d.Description)
+	d.MaxParallel = cmp.Or(patch.MaxParallel, d.MaxParallel)
+	d.Budget = cmp.Or(patch.Budget, d.Budget)
+	if patch.RequiresEnv != nil {
+		d.RequiresEnv = patch.RequiresEnv
+	}
+	d.Inputs = map[string]json.RawMessage{}
+	maps.Copy(d.Inputs, p.Inputs)
+	maps.Copy(d.Inputs, patch.Inputs)
+
+	d.Steps = slices.Clone(d.Steps)
+	replaced, rewired := map[string]bool{}, map[string]bool{}
+	for _, step := range patch.Steps {
+		old := p.byID[step.ID]
+		if old == nil || replaced[step.ID] { // Compile then reports the duplicate
+			d.Steps = append(d.Steps, step)
+			continue
+		}
+		// Mending a command should not cut it loose from its predecessors.
+		replaced[step.ID], rewired[step.ID] = true, step.Needs != nil
+		if step.Needs == nil {
+			step.Needs = old.Needs
+		}
+		d.Steps[old.Index] = step
+	}
+	d.Edges = slices.DeleteFunc(slices.Clone(d.Edges), func(edge []string) bool { return rewired[edge[1]] })
+	d.Edges = append(d.Edges, patch.Edges...)
+	return d
+}
+
+// sameWork ignores labels: renaming a finished deployment must not repeat it.
+func sameWork(a, b *Node) bool {
+	x, y := a.Step, b.Step
+	for _, s := range []*Step{&x, &y} {
+		s.Name, s.Description, s.Needs = "", "", nil
+		if len(s.Env) == 0 {
+			s.Env = nil
+		}
+		if len(s.Context) == 0 {
+			s.Context = nil
+		}
+	}
+	return reflect.DeepEqual(x, y) && slices.EqualFunc(a.Predecessors, b.Predecessors, func(a, b *Node) bool { return a.Index == b.Index })
+}
+
+// keepsGates refuses every way round an approval: removing or rewording it,
+// making it skip itself, and moving a step out from behind it.
+func (p *Plan) keepsGates(amended *Plan, newInputs map[string]bool) error {
+	upstream := ancestry{plan: amended}
+	for _, old := range p.Nodes {
+		if old.Approval == "" {
+			continue
+		}
+		gate := amended.Nodes[old.Index]
+		switch {
+		case gate.Approval != old.Approval:
+			return gateKept(gate, "approval", "an approval cannot be removed or reworded")
+		case gate.When != old.When || gate.Condition != nil && gate.Condition.readsInput(newInputs):
+			return gateKept(gate, "when", "the condition of an approval, and the inputs that it reads, cannot change")
+		}
+		for _, behind := range p.Downstream(old)[1:] {
+			if n := amended.Nodes[behind.Index]; !upstream.has(n, gate) {
+				return gateKept(n, "needs", fmt.Sprintf("the step must stay behind the approval of %q", gate.ID))
+			}
+		}
+	}
+	return nil
+}
+
+func gateKept(n *Node, field, message string) error {
+	return n.At(fault.New(fault.Denied, "%s", message).WithHint("keep it as it was; only a person can answer an approval"), field)
+}

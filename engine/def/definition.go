@@ -1,0 +1,97 @@
+// Package def turns a workflow's definition into a [Plan].
+//
+// Everything that can be known before a run is checked here, so a Plan is
+// acyclic, refers only to what is upstream, and never changes. The package is
+// pure: it reads no clock, file or environment.
+package def
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// MaxSteps limits a workflow, counting the copies that for_each makes.
+const MaxSteps = 10_000
+
+// Defaults for what a definition leaves out.
+const (
+	defaultMaxParallel   = 4
+	defaultPromptRetries = 3
+	defaultRetryDelay    = time.Second
+)
+
+// Definition is a workflow as people and agents write it.
+type Definition struct {
+	Name        string                     `json:"name,omitempty"`
+	Description string                     `json:"description,omitempty"`
+	Inputs      map[string]json.RawMessage `json:"inputs,omitempty" jsonschema:"Values for ${{ inputs.NAME }}"`
+	MaxParallel int                        `json:"max_parallel,omitempty" jsonschema:"Default 4"`
+	RequiresEnv []string                   `json:"requires_env,omitempty"`
+	Budget      Budget                     `json:"budget,omitzero"`
+	Steps       []Step                     `json:"steps,omitempty"`
+	Edges       [][]string                 `json:"edges,omitempty" jsonschema:"[from, to] pairs; or use needs"`
+}
+
+// Budget is spending past which no attempt starts. Zero means no limit.
+type Budget struct {
+	Tokens  int64   `json:"tokens,omitempty"`
+	CostUSD float64 `json:"cost_usd,omitempty"`
+}
+
+// Step is one step as written. It has one of Prompt, Run and Value, or only an Approval.
+type Step struct {
+	ID          string   `json:"id"`
+	Name        string   `json:"name,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Needs       []string `json:"needs,omitempty" jsonschema:"Steps to finish first"`
+
+	Prompt string            `json:"prompt,omitempty" jsonschema:"Work for an agent. May use ${{ steps.ID.output }}"`
+	Run    string            `json:"run,omitempty" jsonschema:"Shell command; pass values through env"`
+	Value  json.RawMessage   `json:"value,omitempty" jsonschema:"JSON or ${{ expression }}"`
+	Env    map[string]string `json:"env,omitempty"`
+
+	Approval               string          `json:"approval,omitempty" jsonschema:"Question a person must answer first"`
+	ApprovalExpiresSeconds float64         `json:"approval_expires_seconds,omitempty"`
+	Check                  string          `json:"check,omitempty" jsonschema:"Command that must exit 0 afterwards"`
+	OutputSchema           json.RawMessage `json:"output_schema,omitempty" jsonschema:"JSON Schema of the output"`
+	When                   string          `json:"when,omitempty" jsonschema:"Condition"`
+	ForEach                json.RawMessage `json:"for_each,omitempty" jsonschema:"List or ${{ expression }}; a copy runs for each ${{ item }}"`
+
+	MaxRetries        *int     `json:"max_retries,omitempty" jsonschema:"Default 3 for a prompt, else 0"`
+	RetryDelaySeconds *float64 `json:"retry_delay_seconds,omitempty"`
+	TimeoutSeconds    float64  `json:"timeout_seconds,omitempty"`
+	ContinueOnError   bool     `json:"continue_on_error,omitempty"`
+
+	Agent      string   `json:"agent,omitempty" jsonschema:"caller (default), claude, codex, gemini, opencode or hermes"`
+	Discipline string   `json:"discipline,omitempty"`
+	Role       string   `json:"role,omitempty"`
+	Context    []string `json:"context,omitempty" jsonschema:"memory, recall or file:PATH"`
+}
+
+// Kind is what a step does.
+type Kind string
+
+// The kinds of step.
+const (
+	Prompt   Kind = "prompt"
+	Command  Kind = "run"
+	Value    Kind = "value"
+	Approval Kind = "approval" // a gate that stands alone
+)
+
+// Caller is the agent that drives the workflow, as opposed to a sub-agent.
+const Caller = "caller"
+
+// Disciplines returns the classes of work that a prompt is routed to.
+func Disciplines() []string { return []string{"quick", "deep", "visual", "ultrabrain"} }
+
+// Roles returns the roles that set a sub-agent's rights.
+func Roles() []string { return []string{"planner", "researcher", "writer", "reviewer", "specialist"} }
+
+// Choices returns the values of each field that has a fixed set, by its JSON name.
+func Choices() map[string][]string {
+	return map[string][]string{"discipline": Disciplines(), "role": Roles()}
+}
+
+// Seconds converts a definition's number of seconds.
+func Seconds(s float64) time.Duration { return time.Duration(min(s, 1e9) * float64(time.Second)) }

@@ -1,0 +1,212 @@
+package def
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	exprparser "github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// Scope is what an expression can see of a run.
+type Scope struct {
+	Item json.RawMessage
+	// Step returns the output, state or error of a finished step.
+	Step func(n *Node, field string) (json.RawMessage, error)
+}
+
+// Expression is the inside of one ${{ }}.
+//
+// Its paths, such as steps.a.output.x, are taken out and looked up here rather
+// than by expr, which would read a misspelt key as nil and 1.10 as 1.1.
+type Expression struct {
+	source     string
+	field      string
+	references []*reference
+	whole      *reference // set when the expression is one path and nothing else
+	program    func() (*vm.Program, error)
+}
+
+// environment is all that a compiled program can reach.
+type environment struct {
+	Read func(reference int) (any, error) `expr:"$read"`
+}
+
+const expressionHint = `expressions see inputs.NAME, item and steps.ID.output, .state and .error; for the characters themselves write ${{ '${{' }}`
+
+// stepPaths matches steps.ID, and string literals so that they are passed over.
+var stepPaths = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\bsteps\.[\pL\pN_-]+`)
+})
+
+// quoteIDs keeps steps.build-x from being read as a subtraction.
+func quoteIDs(source string) string {
+	return stepPaths().ReplaceAllStringFunc(source, func(match string) string {
+		if id, ok := strings.CutPrefix(match, "steps."); ok && !isIdentifier(id) {
+			return "steps[" + strconv.Quote(id) + "]"
+		}
+		return match
+	})
+}
+
+// parseExpression reads source without yet resolving its names.
+func parseExpression(source string) (*Expression, error) {
+	source = strings.TrimSpace(source)
+	quoted := quoteIDs(source)
+	tree, err := exprparser.Parse(quoted)
+	if err != nil {
+		return nil, badExpression(err)
+	}
+	var paths extractor
+	ast.Walk(&tree.Node, &paths)
+	return &Expression{
+		source:     source,
+		references: paths.references,
+		whole:      paths.calls[tree.Node],
+		program: sync.OnceValues(func() (*vm.Program, error) {
+			// Without a clock, a resumed run decides as the first one did.
+			program, err := expr.Compile(quoted, expr.Env(environment{}), expr.Patch(&extractor{}), expr.DisableBuiltin("now"))
+			if err != nil {
+				return nil, badExpression(err)
+			}
+			return program, nil
+		}),
+	}, nil
+}
+
+func badExpression(err error) error {
+	return fault.New(fault.Invalid, "%w", err).WithHint("%s", expressionHint)
+}
+
+// extractor replaces each path in a syntax tree with a call that reads it.
+type extractor struct {
+	references []*reference
+	calls      map[ast.Node]*reference
+}
+
+// Visit sees children first, so a path grows from its root outwards.
+func (x *extractor) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.IdentifierNode:
+		if n.Value != "inputs" && n.Value != "item" && n.Value != "steps" {
+			return
+		}
+		ast.Patch(node, &ast.CallNode{
+			Callee:    &ast.IdentifierNode{Value: "$read"},
+			Arguments: []ast.Node{&ast.IntegerNode{Value: len(x.references)}},
+		})
+		if x.calls == nil {
+			x.calls = map[ast.Node]*reference{}
+		}
+		x.calls[*node] = &reference{root: n.Value}
+		x.references = append(x.references, x.calls[*node])
+	case *ast.MemberNode:
+		ref := x.calls[n.Node]
+		if ref == nil || n.Method {
+			return
+		}
+		switch key := n.Property.(type) {
+		case *ast.StringNode:
+			ref.path = append(ref.path, key.Value)
+		case *ast.IntegerNode:
+			ref.path = append(ref.path, strconv.Itoa(key.Value))
+		default:
+			return
+		}
+		ref.optional = ref.optional || n.Optional
+		*node = n.Node
+	case *ast.ChainNode:
+		if x.calls[n.Node] != nil {
+			*node = n.Node
+		}
+	case *ast.BinaryNode:
+		if ref := x.calls[n.Left]; ref != nil && n.Operator == "??" {
+			ref.optional = true
+		}
+	}
+}
+
+// Eval returns the expression's value as JSON.
+func (e *Expression) Eval(scope Scope) (json.RawMessage, error) {
+	value, err := e.eval(scope)
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n") // expr adds an excerpt
+		return nil, fmt.Errorf("%s: ${{ %s }}: %s", e.field, e.source, cause)
+	}
+	return value, nil
+}
+
+func (e *Expression) eval(scope Scope) (json.RawMessage, error) {
+	if e.whole != nil {
+		return e.whole.read(scope)
+	}
+	program, err := e.program()
+	if err != nil {
+		return nil, err
+	}
+	result, err := expr.Run(program, environment{Read: func(i int) (any, error) {
+		raw, err := e.references[i].read(scope)
+		if err != nil {
+			return nil, err
+		}
+		return native(gjson.ParseBytes(raw)), nil
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return document.Marshal(result)
+}
+
+// native converts JSON for expr, keeping whole numbers whole.
+func native(value gjson.Result) any {
+	switch {
+	case value.IsArray():
+		list := []any{}
+		for _, element := range value.Array() {
+			list = append(list, native(element))
+		}
+		return list
+	case value.IsObject():
+		object := map[string]any{}
+		for key, member := range value.Map() {
+			object[key] = native(member)
+		}
+		return object
+	}
+	if n, err := strconv.Atoi(value.Raw); err == nil {
+		return n
+	}
+	return value.Value()
+}
+
+// Holds evaluates a condition. Null, as from a skipped step, counts as false.
+func (e *Expression) Holds(scope Scope) (bool, error) {
+	value, err := e.Eval(scope)
+	if err != nil {
+		return false, err
+	}
+	switch document.Text(value) {
+	case "true":
+		return true, nil
+	case "false", "":
+		return false, nil
+	}
+	return false, errors.New("when: ${{ " + e.source + " }} is neither true nor false; compare it with something")
+}
+
+// ReadsItem reports whether the expression differs between the copies of a step.
+func (e *Expression) ReadsItem() bool {
+	return slices.ContainsFunc(e.references, func(r *reference) bool { return r.root == "item" })
+}

@@ -1,0 +1,139 @@
+package def
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// link joins the nodes by their needs and the definition's edges.
+func (p *Plan) link() error {
+	for _, n := range p.Nodes {
+		for i, id := range n.Needs {
+			from, err := p.Find(id)
+			if err != nil {
+				return n.At(err, "needs", i)
+			}
+			n.Predecessors = append(n.Predecessors, from)
+		}
+	}
+	for i, edge := range p.Edges {
+		if len(edge) != 2 {
+			return document.At(fault.New(fault.Invalid, "an edge has two step ids").WithHint("write [from, to]"), "edges", i)
+		}
+		from, fromErr := p.Find(edge[0])
+		to, toErr := p.Find(edge[1])
+		if err := cmp.Or(fromErr, toErr); err != nil {
+			return document.At(err, "edges", i)
+		}
+		to.Predecessors = append(to.Predecessors, from)
+	}
+	for _, n := range p.Nodes {
+		slices.SortFunc(n.Predecessors, byIndex)
+		n.Predecessors = slices.Compact(n.Predecessors)
+		p.EdgeCount += len(n.Predecessors)
+		for _, from := range n.Predecessors {
+			from.Dependants = append(from.Dependants, n)
+		}
+	}
+	return nil
+}
+
+// Find returns the step with that id, or an error that suggests another.
+func (p *Plan) Find(id string) (*Node, error) {
+	if n := p.byID[id]; n != nil {
+		return n, nil
+	}
+	return nil, fault.New(fault.NotFound, "there is no step %q", id).WithHint("%s", fault.Suggest(id, p.IDs()))
+}
+
+// sort orders and layers the nodes by Kahn's algorithm.
+func (p *Plan) sort() error {
+	unmet := make([]int, len(p.Nodes))
+	p.Order = make([]*Node, 0, len(p.Nodes))
+	for i, n := range p.Nodes {
+		if unmet[i] = len(n.Predecessors); unmet[i] == 0 {
+			p.Order = append(p.Order, n)
+		}
+	}
+	for i := 0; i < len(p.Order); i++ {
+		for _, next := range p.Order[i].Dependants {
+			next.Layer = max(next.Layer, p.Order[i].Layer+1)
+			if unmet[next.Index]--; unmet[next.Index] == 0 {
+				p.Order = append(p.Order, next)
+			}
+		}
+	}
+	if len(p.Order) < len(p.Nodes) {
+		return p.cycle(func(n *Node) bool { return unmet[n.Index] > 0 })
+	}
+	return nil
+}
+
+// cycle names one cycle. Every stuck node has a stuck predecessor, so walking
+// back from any of them must come round.
+func (p *Plan) cycle(stuck func(*Node) bool) error {
+	const maxNamed = 20
+	var walk []string
+	position := map[*Node]int{}
+	n := p.Nodes[slices.IndexFunc(p.Nodes, stuck)]
+	for position[n] == 0 {
+		walk = append(walk, n.ID)
+		position[n] = len(walk)
+		n = n.Predecessors[slices.IndexFunc(n.Predecessors, stuck)]
+	}
+	ids := append(walk[position[n]-1:], n.ID)
+	slices.Reverse(ids)
+	if len(ids) > maxNamed {
+		ids = append(ids[:maxNamed], fmt.Sprintf("%d more", len(ids)-maxNamed))
+	}
+	return n.At(invalid("needs", "these steps form a cycle: "+strings.Join(ids, " → "), "remove one of these needs or edges"))
+}
+
+// Downstream returns roots and all that depends on them, each after its predecessors.
+func (p *Plan) Downstream(roots ...*Node) []*Node {
+	reached := make([]bool, len(p.Nodes))
+	for _, n := range roots {
+		reached[n.Index] = true
+	}
+	var all []*Node
+	for _, n := range p.Order {
+		if reached[n.Index] {
+			all = append(all, n)
+			for _, next := range n.Dependants {
+				reached[next.Index] = true
+			}
+		}
+	}
+	return all
+}
+
+// ancestry answers whether one step is upstream of another. The table costs a
+// bit for each pair of steps, so it is built only when a direct need does not settle it.
+type ancestry struct {
+	plan *Plan
+	sets []big.Int
+}
+
+func (a *ancestry) has(n, ancestor *Node) bool {
+	if _, direct := slices.BinarySearchFunc(n.Predecessors, ancestor, byIndex); direct {
+		return true
+	}
+	if a.sets == nil {
+		a.sets = make([]big.Int, len(a.plan.Nodes))
+		for _, node := range a.plan.Order {
+			set := &a.sets[node.Index]
+			for _, from := range node.Predecessors {
+				set.Or(set, &a.sets[from.Index]).SetBit(set, from.Index, 1)
+			}
+		}
+	}
+	return a.sets[n.Index].Bit(ancestor.Index) == 1
+}
+
+func byIndex(a, b *Node) int { return a.Index - b.Index }

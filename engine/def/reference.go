@@ -1,0 +1,94 @@
+package def
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// reference is a path in an expression.
+type reference struct {
+	root     string // inputs, item or steps
+	path     []string
+	optional bool // written with ?. or ??, so a missing key is null
+
+	// What the first parts of the path stood for; path then keeps the rest.
+	input string          // empty for all inputs at once
+	value json.RawMessage // the input's
+	step  *Node
+	field string
+}
+
+// resolve checks the path's first parts against the plan.
+func (r *reference) resolve(in *parser) (err error) {
+	switch r.root {
+	case "item":
+		if in.node.ForEach == nil || in.field == "for_each" || in.field == "approval" {
+			return fault.New(fault.Invalid, "there is no item here").
+				WithHint("item exists in the prompt, env, value and when of a step with for_each")
+		}
+	case "inputs":
+		if len(r.path) == 0 {
+			r.value, err = document.Marshal(in.plan.Inputs)
+			return err
+		}
+		r.input, r.path = r.path[0], r.path[1:]
+		if r.value = in.plan.Inputs[r.input]; r.value == nil {
+			return fault.New(fault.Invalid, "there is no input %q", r.input).
+				WithHint("declare it under inputs; %s", fault.Suggest(r.input, slices.Sorted(maps.Keys(in.plan.Inputs))))
+		}
+	default:
+		if len(r.path) < 2 || !slices.Contains([]string{"output", "state", "error"}, r.path[1]) {
+			return fault.New(fault.Invalid, "a step is read by its id and a field").
+				WithHint("write steps.ID.output, steps.ID.state or steps.ID.error")
+		}
+		r.step, err = in.plan.Find(r.path[0])
+		r.field, r.path = r.path[1], r.path[2:]
+	}
+	return err
+}
+
+// read returns the JSON at the path, exactly as it was stored.
+func (r *reference) read(scope Scope) (value json.RawMessage, err error) {
+	switch value = r.value; r.root {
+	case "item":
+		value = scope.Item
+	case "steps":
+		if value, err = scope.Step(r.step, r.field); err != nil {
+			return nil, err
+		}
+	}
+	for _, key := range r.path {
+		if isNull(value) {
+			break
+		}
+		parent := gjson.ParseBytes(value)
+		switch member := parent.Get(gjson.Escape(key)); {
+		case parent.Type == gjson.JSON && member.Exists():
+			value = json.RawMessage(member.Raw)
+		case r.optional:
+			value = nil
+		case parent.Type == gjson.String:
+			return nil, fmt.Errorf("text has no %q; give the step that made it an output_schema, or use fromJSON()", key)
+		default:
+			return nil, fmt.Errorf("there is no %q in it; write ?. or ?? if it may be missing", key)
+		}
+	}
+	if value == nil {
+		return json.RawMessage("null"), nil
+	}
+	return value, nil
+}
+
+// readsInput reports whether the expression depends on any of the named inputs.
+func (e *Expression) readsInput(names map[string]bool) bool {
+	return len(names) > 0 && slices.ContainsFunc(e.references, func(r *reference) bool {
+		return r.root == "inputs" && (r.input == "" || names[r.input])
+	})
+}

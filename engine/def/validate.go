@@ -1,0 +1,182 @@
+package def
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+const (
+	maxName    = 200
+	maxRetries = 100
+)
+
+func invalid(field, message, hint string) error {
+	return document.At(fault.New(fault.Invalid, "%s", message).WithHint("%s", hint), field)
+}
+
+func (d *Definition) validate() error {
+	switch {
+	case len(d.Steps) == 0:
+		return invalid("steps", "a workflow needs at least one step", "add a step with an id and a prompt, run or value")
+	case len(d.Steps) > MaxSteps:
+		return invalid("steps", fmt.Sprintf("%d steps are over the limit of %d", len(d.Steps), MaxSteps), "split the work into several workflows")
+	case len(d.Name) > maxName:
+		return invalid("name", fmt.Sprintf("it is over the limit of %d bytes", maxName), "move the rest to description")
+	case d.MaxParallel < 0:
+		return invalid("max_parallel", "it cannot be negative", "use 1 or more")
+	case d.Budget.Tokens < 0 || d.Budget.CostUSD < 0:
+		return invalid("budget", "it cannot be negative", "leave it out for no limit")
+	}
+	for name := range d.Inputs {
+		if !isIdentifier(name) {
+			return document.At(invalid(name, "an expression could not name this input", "use letters, digits and _"), "inputs")
+		}
+	}
+	return validateVariables("requires_env", slices.Values(d.RequiresEnv))
+}
+
+func isIdentifier(name string) bool {
+	for i, r := range name {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	return name != ""
+}
+
+func validateVariables(field string, names iter.Seq[string]) error {
+	for name := range names {
+		if !isIdentifier(name) || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+			return invalid(field, fmt.Sprintf("%q is not a variable name", name), "use ASCII letters, digits and _")
+		}
+	}
+	return nil
+}
+
+// validate checks the fields of one step and fills in its defaults.
+func (n *Node) validate() error {
+	for _, raw := range []*json.RawMessage{&n.ForEach, &n.OutputSchema} {
+		if isNull(*raw) {
+			*raw = nil
+		}
+	}
+	if err := cmp.Or(n.validateID(), n.validateKind(), n.validateFit(), n.validateCommands(), n.validateNumbers(),
+		validateChoice("discipline", &n.Discipline, Disciplines()), validateChoice("role", &n.Role, Roles())); err != nil {
+		return err
+	}
+	n.Agent = strings.ToLower(n.Agent)
+	if n.Kind == Prompt {
+		n.Retries = defaultPromptRetries
+	}
+	if n.MaxRetries != nil {
+		n.Retries = *n.MaxRetries
+	}
+	n.RetryDelay = defaultRetryDelay
+	if n.RetryDelaySeconds != nil {
+		n.RetryDelay = Seconds(*n.RetryDelaySeconds)
+	}
+	return nil
+}
+
+func (n *Node) validateID() error {
+	switch {
+	case strings.TrimSpace(n.ID) == "":
+		return invalid("id", "it is missing", "give the step a short id")
+	case len(n.ID) > maxName:
+		return invalid("id", fmt.Sprintf("it is over the limit of %d bytes", maxName), "move the rest to name")
+	case strings.ContainsAny(n.ID, "[]") || strings.ContainsFunc(n.ID, unicode.IsControl):
+		return invalid("id", "brackets and control characters are not allowed", "use letters, digits, - and _")
+	}
+	return nil
+}
+
+func (n *Node) validateKind() error {
+	var kinds []Kind
+	if strings.TrimSpace(n.Prompt) != "" {
+		kinds = append(kinds, Prompt)
+	}
+	if strings.TrimSpace(n.Run) != "" {
+		kinds = append(kinds, Command)
+	}
+	// Models send null for the fields that they do not use.
+	if n.Value != nil && (len(kinds) == 0 || !isNull(n.Value)) {
+		kinds = append(kinds, Value)
+	}
+	switch {
+	case len(kinds) > 1:
+		return invalid(string(kinds[1]), fmt.Sprintf("the step also has %s", kinds[0]), "split it into two steps")
+	case n.Approval == "true" || n.Approval == "false":
+		return invalid("approval", "it must be the question to ask", `write something like "Publish now?", or remove it`)
+	case len(kinds) == 1:
+		n.Kind = kinds[0]
+	case n.Approval != "":
+		n.Kind = Approval
+	default:
+		return fault.New(fault.Invalid, "the step does nothing").WithHint("give it one of prompt, run, value or approval")
+	}
+	return nil
+}
+
+// validateFit refuses fields that the step would silently ignore.
+func (n *Node) validateFit() error {
+	works := n.Kind == Prompt || n.Kind == Command
+	for _, rule := range []struct {
+		field     string
+		set, fits bool
+		needs     string
+	}{
+		{"agent", n.Agent != "" && n.Agent != Caller, n.Kind == Prompt, "a prompt"},
+		{"role", n.Role != "", n.Kind == Prompt, "a prompt"},
+		{"context", len(n.Context) > 0, n.Kind == Prompt, "a prompt"},
+		{"env", len(n.Env) > 0, works, "a prompt or run"},
+		{"check", n.Check != "", works, "a prompt or run"},
+		{"for_each", n.ForEach != nil, n.Kind != Approval, "a prompt, run or value"},
+		{"output_schema", n.OutputSchema != nil, n.Kind != Approval, "a prompt, run or value"},
+		{"approval_expires_seconds", n.ApprovalExpiresSeconds != 0, n.Approval != "", "an approval"},
+	} {
+		if rule.set && !rule.fits {
+			return invalid(rule.field, "it applies only to a step with "+rule.needs, "remove it")
+		}
+	}
+	return nil
+}
+
+func (n *Node) validateCommands() error {
+	for _, command := range [][2]string{{"run", n.Run}, {"check", n.Check}} {
+		if strings.Contains(command[1], "${{") {
+			return invalid(command[0], "${{ }} is not allowed in a command, where data could become code",
+				`pass the value through env, as in env: {NAME: "${{ inputs.name }}"}, and write "$NAME"`)
+		}
+	}
+	return validateVariables("env", maps.Keys(n.Env))
+}
+
+func (n *Node) validateNumbers() error {
+	switch {
+	case n.MaxRetries != nil && (*n.MaxRetries < 0 || *n.MaxRetries > maxRetries):
+		return invalid("max_retries", "it is out of range", fmt.Sprintf("use 0 to %d", maxRetries))
+	case n.RetryDelaySeconds != nil && *n.RetryDelaySeconds < 0:
+		return invalid("retry_delay_seconds", "it cannot be negative", "use 0 or more")
+	case n.TimeoutSeconds < 0:
+		return invalid("timeout_seconds", "it cannot be negative", "leave it out for the default")
+	case n.ApprovalExpiresSeconds < 0:
+		return invalid("approval_expires_seconds", "it cannot be negative", "leave it out to wait for ever")
+	}
+	return nil
+}
+
+func validateChoice(field string, value *string, known []string) error {
+	if *value = strings.ToLower(*value); *value != "" && !slices.Contains(known, *value) {
+		return invalid(field, fmt.Sprintf("%q is unknown", *value), fault.Suggest(*value, known))
+	}
+	return nil
+}

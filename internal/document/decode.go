@@ -1,0 +1,177 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/schema"
+)
+
+// Decode fills the struct that into points to from valid JSON, by its `json`
+// tags. An unknown field is refused, with the nearest known one.
+func Decode(object []byte, into any) error {
+	if len(object) > MaxBytes {
+		return tooLarge()
+	}
+	d := decoder{fields: map[reflect.Type][]string{}}
+	return d.decode(gjson.ParseBytes(object), reflect.ValueOf(into).Elem())
+}
+
+type decoder struct {
+	fields map[reflect.Type][]string // JSON names, by field index
+}
+
+func (d decoder) decode(from gjson.Result, to reflect.Value) error {
+	if to.Type() == reflect.TypeFor[json.RawMessage]() {
+		return decodeRaw(from, to)
+	}
+	if from.Type == gjson.Null {
+		return nil
+	}
+	ok := true
+	switch to.Kind() {
+	case reflect.Pointer:
+		to.Set(reflect.New(to.Type().Elem()))
+		return d.decode(from, to.Elem())
+	case reflect.Struct, reflect.Map:
+		if ok = from.IsObject(); ok {
+			return d.members(from, to)
+		}
+	case reflect.Slice:
+		if ok = from.IsArray() || from.Type != gjson.JSON && to.Type().Elem().Kind() == reflect.String; ok {
+			return d.elements(from.Array(), to)
+		}
+	default:
+		ok = from.Type != gjson.JSON && decodeScalar(from, to)
+	}
+	if !ok {
+		return fault.New(fault.Invalid, "expected %s, not %.40s", schema.Describe(to.Type()), from.Raw).
+			WithHint("write %s here", schema.Describe(to.Type()))
+	}
+	return nil
+}
+
+func decodeRaw(from gjson.Result, to reflect.Value) error {
+	if deeper(from, maxDepth) {
+		return tooDeep()
+	}
+	var compact bytes.Buffer
+	err := json.Compact(&compact, []byte(from.Raw))
+	to.SetBytes(compact.Bytes())
+	return err
+}
+
+func deeper(value gjson.Result, levels int) (found bool) {
+	if value.Type == gjson.JSON {
+		value.ForEach(func(_, inner gjson.Result) bool {
+			found = levels == 0 || deeper(inner, levels-1)
+			return !found
+		})
+	}
+	return found
+}
+
+func decodeScalar(from gjson.Result, to reflect.Value) bool {
+	text := from.Raw
+	if from.Type == gjson.String {
+		text = from.Str
+	}
+	switch to.Kind() {
+	case reflect.String:
+		to.SetString(text)
+		return true
+	case reflect.Bool:
+		i := slices.Index([]string{"false", "true", "no", "yes", "off", "on"}, strings.ToLower(text))
+		to.SetBool(i%2 == 1)
+		return i >= 0
+	}
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if to.CanFloat() {
+		to.SetFloat(number)
+	} else {
+		to.SetInt(int64(number))
+	}
+	return err == nil && math.Abs(number) < 1<<53 && (to.CanFloat() || number == math.Trunc(number))
+}
+
+func (d decoder) elements(from []gjson.Result, to reflect.Value) error {
+	to.Set(reflect.MakeSlice(to.Type(), len(from), len(from)))
+	for i, element := range from {
+		if err := d.decode(element, to.Index(i)); err != nil {
+			if id := element.Get("id").String(); id != "" {
+				return At(err, Named{i, id})
+			}
+			return At(err, i)
+		}
+	}
+	return nil
+}
+
+func (d decoder) members(from gjson.Result, to reflect.Value) (err error) {
+	if to.Kind() == reflect.Map {
+		to.Set(reflect.MakeMap(to.Type()))
+	}
+	var given uint64
+	from.ForEach(func(key, value gjson.Result) bool {
+		if to.Kind() == reflect.Map {
+			err = d.entry(key.Str, value, to)
+		} else {
+			err = d.field(key.Str, value, to, &given)
+		}
+		if err != nil {
+			err = At(err, key.Str)
+		}
+		return err == nil
+	})
+	return err
+}
+
+func (d decoder) entry(key string, value gjson.Result, to reflect.Value) error {
+	name, element := reflect.ValueOf(key).Convert(to.Type().Key()), reflect.New(to.Type().Elem()).Elem()
+	if to.MapIndex(name).IsValid() {
+		return givenTwice()
+	}
+	err := d.decode(value, element)
+	to.SetMapIndex(name, element)
+	return err
+}
+
+func (d decoder) field(key string, value gjson.Result, to reflect.Value, given *uint64) error {
+	names, ok := d.fields[to.Type()]
+	if !ok {
+		for field := range to.Type().Fields() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			names = append(names, name)
+		}
+		d.fields[to.Type()] = names
+	}
+	i := slices.Index(names, key)
+	if i < 0 {
+		i = slices.IndexFunc(names, func(name string) bool { return fold(name) == fold(key) })
+	}
+	switch {
+	case key == "$schema": // for editors
+		return nil
+	case i < 0:
+		return fault.New(fault.Invalid, "unknown field").WithHint("%s", fault.Suggest(key, names))
+	case *given&(1<<i) != 0:
+		return givenTwice()
+	}
+	*given |= 1 << i
+	return d.decode(value, to.Field(i))
+}
+
+func givenTwice() error { return fault.New(fault.Invalid, "given twice").WithHint("remove one of them") }
+
+// fold makes max_parallel, max-parallel and maxParallel one name.
+func fold(name string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
+}
