@@ -92,3 +92,15 @@ func (e *Expression) readsInput(names map[string]bool) bool {
 		return r.root == "inputs" && (r.input == "" || names[r.input])
 	})
 }
+
+// Uses reports whether the step already gets from's output through its own
+// expressions: all of it in the prompt, or as the list that it goes through.
+func (n *Node) Uses(from *Node) bool {
+	return slices.ContainsFunc(n.expressions, func(e *Expression) bool {
+		if e.field == "for_each" {
+			return slices.ContainsFunc(e.references, func(r *reference) bool { return r.step == from })
+		}
+		r := e.whole
+		return e.field == "prompt" && r != nil && r.step == from && r.field == "output" && len(r.path) == 0
+	})
+}

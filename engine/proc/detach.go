@@ -2,13 +2,15 @@ package proc
 
 import (
 	"os/exec"
+	"path/filepath"
 )
 
 // Detach starts a helper that outlives this process, its terminal and its
 // client. It inherits the environment; its standard streams are the null device.
 func Detach(executable string, args ...string) error {
 	cmd := exec.Command(executable, args...) //nolint:noctx // it must outlive every context
-	cmd.SysProcAttr = detached()
+	// The starter's folder may be gone, or want to be.
+	cmd.Dir, cmd.SysProcAttr = filepath.Dir(executable), detached()
 	if err := cmd.Start(); err != nil {
 		return err
 	}

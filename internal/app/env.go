@@ -8,6 +8,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
@@ -19,6 +20,7 @@ type Env struct {
 	Executable string // this binary, for starting detached helpers
 	Version    string
 	Principal  string // who is asking; empty for the person at the command line
+	Exec policy.Exec // when this process may start a workflow's commands
 	Getenv     func(string) string
 	Now        func() time.Time
 	Log        zerolog.Logger
@@ -29,6 +31,7 @@ func ProcessEnv() (Env, error) {
 	env := Env{
 		Data:    os.Getenv("SOLOFLOW_HOME"),
 		Version: "(devel)",
+		Exec: policy.ExecTrusted,
 		Getenv:  os.Getenv,
 		Now:     time.Now,
 		Log:     zerolog.New(os.Stderr).With().Timestamp().Logger(),
@@ -51,8 +54,12 @@ func ProcessEnv() (Env, error) {
 	if env.Data == "" {
 		env.Data = filepath.Join(env.Home, ".soloflow")
 	}
-	if env.Data, err = filepath.Abs(env.Data); err != nil {
-		return env, err
+	if !filepath.IsAbs(env.Data) {
+		// Helpers start in other folders, and must find the same data.
+		env.Data = filepath.Join(env.Dir, env.Data)
+		if err := os.Setenv("SOLOFLOW_HOME", env.Data); err != nil {
+			return env, err
+		}
 	}
 	env.Executable, err = os.Executable()
 	return env, err

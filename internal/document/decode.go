@@ -18,8 +18,8 @@ import (
 // Decode fills the struct that into points to from valid JSON, by its `json`
 // tags. An unknown field is refused, with the nearest known one.
 func Decode(object []byte, into any) error {
-	if len(object) > MaxBytes {
-		return tooLarge()
+	if err := CheckSize(object); err != nil {
+		return err
 	}
 	d := decoder{fields: map[reflect.Type][]string{}}
 	return d.decode(gjson.ParseBytes(object), reflect.ValueOf(into).Elem())

@@ -129,6 +129,14 @@ type Named struct {
 	Name  string
 }
 
+// CheckSize refuses a document that is over the limit.
+func CheckSize(document []byte) error {
+	if len(document) > MaxBytes {
+		return tooLarge()
+	}
+	return nil
+}
+
 func tooLarge() error {
 	return fault.New(fault.Invalid, "the document is over the limit of %d MB", MaxBytes>>20).
 		WithHint("move long text and data into files that the steps read")

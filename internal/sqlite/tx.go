@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
@@ -129,4 +131,23 @@ func Collect[T any](tx *Tx, fields func(*T) []any, query string, args ...any) ([
 // Column returns the only column of every row of a query.
 func Column[T any](tx *Tx, query string, args ...any) ([]T, error) {
 	return Collect(tx, func(v *T) []any { return []any{v} }, query, args...)
+}
+
+// Insert writes rows with a statement that lacks only its VALUES, many at a
+// time: crossing into the driver costs more than storing a short row.
+// values appends one row's values.
+func Insert[T any](tx *Tx, statement string, rows []T, values func([]any, *T) []any) error {
+	const batch = 16
+	var args []any
+	for chunk := range slices.Chunk(rows, batch) {
+		args = args[:0]
+		for i := range chunk {
+			args = values(args, &chunk[i])
+		}
+		row := "(?" + strings.Repeat(",?", len(args)/len(chunk)-1) + ")"
+		if err := tx.Exec(statement+" VALUES "+row+strings.Repeat(","+row, len(chunk)-1), args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// Draft is a workflow to be created.
+type Draft struct {
+	Plan     *def.Plan
+	Dir      string // where its processes run
+	Template string // the digest of the template that it is a run of, if any
+}
+
+// Create stores a draft and returns its id.
+func (e *Engine) Create(ctx context.Context, by Caller, d Draft) (string, error) {
+	if err := e.admit(d.Plan); err != nil {
+		return "", e.refused(ctx, by, "", err)
+	}
+	now := e.opts.Now()
+	w := &Workflow{Workflow: flow.New(d.Plan, &e.rules), Dir: d.Dir, CreatedAt: now, UpdatedAt: now}
+	w.Template = d.Template
+
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	err := e.db.Write(ctx, func(tx *sqlite.Tx) error {
+		err := sql.ErrNoRows
+		for errors.Is(err, sql.ErrNoRows) { // the id is taken
+			w.ID = newID()
+			err = w.insert(tx)
+		}
+		if err != nil {
+			return err
+		}
+		return writeAudit(tx, now, e.entry(by, workflowCreated, w.ID, w.Mask(d.Plan.Name)))
+	})
+	if err != nil {
+		return "", err
+	}
+	e.cache.Add(w.ID, w)
+	return w.ID, nil
+}
+
+// newID returns 8 hexadecimal digits. The first is a letter, so that no client reads an id as a number.
+func newID() string { return fmt.Sprintf("%08x", 0xa0000000+rand.Uint32N(0x60000000)) }
+
+// admit makes the checks of a plan that depend on this machine's configuration.
+func (e *Engine) admit(plan *def.Plan) error {
+	for _, n := range plan.Nodes {
+		if err := e.opts.Agents.check(n.Agent); err != nil {
+			return n.At(err, "agent")
+		}
+		for _, provider := range n.Context {
+			if !strings.HasPrefix(provider, "file:") && !slices.Contains(e.opts.Providers, provider) {
+				return n.At(fault.New(fault.Invalid, "there is no context provider %q", provider).
+					WithHint("%s", fault.Suggest(provider, slices.Concat(e.opts.Providers, []string{"file:PATH"}))), "context")
+			}
+		}
+	}
+	return cmp.Or(plan.RequireInputs(), e.opts.Policy.Admit(plan))
+}
+
+// Amend replaces and adds steps by id, and returns the ids of those that now
+// have to run. It starts nothing, and ends any trust in the workflow.
+func (e *Engine) Amend(ctx context.Context, by Caller, id string, patch def.Definition) (reset []string, err error) {
+	err = e.update(ctx, change{
+		id: id, by: by, commands: just(flow.Amend{Patch: patch, Reset: &reset}),
+		after: func(_ *sqlite.Tx, w *Workflow, _ *flow.Changes) error { return e.admit(w.Plan) },
+	})
+	return reset, err
+}

@@ -1,0 +1,148 @@
+// Package engine runs durable workflows.
+//
+// SQLite is the truth, and a workflow in memory is a cache. Servers, the
+// command line and workers all change a workflow through one update: lock the
+// database, catch up with its revision, apply a command of package flow, write,
+// commit, and only then act. So whatever a call acknowledged is stored, and no
+// process needs to message another.
+//
+// Processes run under a detached worker, one for each workflow that has any.
+// Whoever holds a step holds a file lock for life; the next call that finds the
+// lock free deals with what was left.
+package engine
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"github.com/rs/zerolog"
+
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/engine/proc"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+const cachedWorkflows = 16
+
+// Options are an engine's surroundings. The zero value runs value steps and
+// hands everything else to the caller.
+type Options struct {
+	Principal string // the name in the audit log
+	Exec      policy.Exec
+	Policy    policy.Policy
+	Hooks     Hooks
+	Agents    Agents
+
+	// Route returns the discipline for a prompt. It runs inside a transaction, so it must be quick.
+	Route func(prompt string) string
+	// Context returns the background material that a step's providers have for its prompt.
+	Context func(ctx context.Context, dir string, providers []string, prompt string) (string, error)
+	// Providers are the names that a step's context may list, besides file:PATH.
+	Providers []string
+	// StartWorker starts a detached process that calls [Engine.Work].
+	StartWorker func(id string) error
+
+	Now func() time.Time
+	Log zerolog.Logger
+}
+
+// Engine serves the workflows of one database. It is safe for concurrent use.
+type Engine struct {
+	opts     Options
+	db       *sqlite.DB
+	rules    flow.Rules
+	registry proc.Registry
+
+	mu    sync.Mutex // guards the cache and every workflow in it
+	cache *simplelru.LRU[string, *Workflow]
+
+	ownerMu sync.Mutex
+	owner   *proc.Owner // nil until this process holds work
+}
+
+// New returns an engine on db, which must have the schema [sqlite.Main].
+func New(db *sqlite.DB, opts Options) *Engine {
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	if opts.Route == nil {
+		opts.Route = func(string) string { return "deep" }
+	}
+	cache, _ := simplelru.NewLRU[string, *Workflow](cachedWorkflows, nil) // fails only for a size below 1
+	return &Engine{
+		opts: opts, db: db, cache: cache,
+		rules:    flow.Rules{Policy: opts.Policy, Route: opts.Route, AgentFor: opts.Agents.For, Pause: pause},
+		registry: proc.Registry(filepath.Join(filepath.Dir(db.Path()), "owners")),
+	}
+}
+
+// Close gives up the steps that this process's callers hold.
+func (e *Engine) Close() error {
+	e.ownerMu.Lock()
+	defer e.ownerMu.Unlock()
+	if e.owner == nil {
+		return nil
+	}
+	return e.owner.Close()
+}
+
+// pause doubles base for each failure after the first, with jitter.
+func pause(base time.Duration, failures int) (wait time.Duration) {
+	b := backoff.NewExponentialBackOff(backoff.WithInitialInterval(base), backoff.WithMultiplier(2),
+		backoff.WithRandomizationFactor(0.2), backoff.WithMaxInterval(max(base, flow.MaxPause)), backoff.WithMaxElapsedTime(0))
+	for range failures {
+		wait = b.NextBackOff()
+	}
+	return wait
+}
+
+// Caller is who makes a call.
+type Caller struct {
+	Client   string // the MCP client's name; empty for a person at the command line
+	Thread   string // a conversation within a client that shares its server
+	ReadOnly bool   // the session is sandboxed to reading, so it may start nothing
+}
+
+// Person reports whether the call comes from the command line, where no agent can be handed work.
+func (c Caller) Person() bool { return c.Client == "" }
+
+func (e *Engine) join() (owner *proc.Owner, err error) {
+	e.ownerMu.Lock()
+	defer e.ownerMu.Unlock()
+	if e.owner == nil {
+		if e.owner, err = e.registry.Join(); err != nil {
+			return nil, fault.New(fault.Storage, "cannot write in %s: %w", e.registry, err).
+				WithHint("make the data folder writable and free some space on its disk")
+		}
+	}
+	return e.owner, nil
+}
+
+// holder names a calling agent: its server's process, and its thread there.
+func (e *Engine) holder(c Caller) (flow.Holder, error) {
+	owner, err := e.join()
+	if err != nil {
+		return flow.Holder{}, err
+	}
+	return flow.Holder{ID: owner.ID + "/" + c.Thread, Gone: e.Gone}, nil
+}
+
+// Holds reports whether c holds the step.
+func (e *Engine) Holds(c Caller, s *flow.Step) bool {
+	e.ownerMu.Lock()
+	defer e.ownerMu.Unlock()
+	return e.owner != nil && s.Holder == e.owner.ID+"/"+c.Thread
+}
+
+// Gone reports whether the process behind a step's holder has ended.
+func (e *Engine) Gone(holder string) bool {
+	process, _, _ := strings.Cut(holder, "/")
+	return e.registry.Gone(process)
+}

@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/proc"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+const defaultTimeout = time.Hour
+
+// site is what work needs to know of its workflow, once the lock is gone.
+type site struct {
+	WorkflowID string `json:"workflow_id"`
+	Name       string `json:"name"`
+	Dir        string `json:"dir"`
+}
+
+func (w *Workflow) site() site { return site{w.ID, w.Plan.Name, w.Dir} }
+
+// prepare does the slow part of handing work over, outside any transaction:
+// it asks the hooks, and adds the step's context to its prompt.
+func (e *Engine) prepare(ctx context.Context, place site, work *flow.Work) error {
+	if work.Check {
+		return nil
+	}
+	if err := e.opts.Hooks.before(ctx, place, work); err != nil {
+		return e.refused(ctx, Caller{Client: "hook"}, place.WorkflowID, err)
+	}
+	if len(work.Node.Context) == 0 {
+		return nil
+	}
+	background, err := e.opts.Context(ctx, place.Dir, work.Node.Context, work.Prompt)
+	if background != "" {
+		work.Prompt += "\n\n" + background
+	}
+	return err
+}
+
+// blockedBy is the result of work that could not begin, and would not on a retry.
+func blockedBy(err error) flow.Result {
+	return flow.Result{Error: strings.TrimSuffix(err.Error()+"; "+fault.HintOf(err), "; "), Final: true}
+}
+
+// execute carries out a command, a check or a sub-agent's prompt.
+func (e *Engine) execute(ctx context.Context, place site, owner *proc.Owner, work flow.Work) flow.Result {
+	if err := e.prepare(ctx, place, &work); err != nil {
+		return blockedBy(err)
+	}
+	limit := cmp.Or(def.Seconds(work.Node.TimeoutSeconds), defaultTimeout)
+	ctx, stop := context.WithTimeout(ctx, limit)
+	defer stop()
+
+	command := proc.Command{Script: work.Run, Dir: place.Dir, Owner: owner, Env: append(os.Environ(), "PWD="+place.Dir,
+		"SOLOFLOW_WORKFLOW_ID="+place.WorkflowID, "SOLOFLOW_STEP_ID="+work.ID, "SOLOFLOW_ATTEMPT="+strconv.Itoa(work.Attempt))}
+	for name, value := range work.Env {
+		command.Env = append(command.Env, name+"="+value)
+	}
+	var result flow.Result
+	if work.Run != "" {
+		result = runCommand(ctx, command)
+	} else {
+		result = e.opts.Agents.run(ctx, command, place, work)
+	}
+	if result.Error != "" && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		result.Error, result.TimedOut = flow.TimedOut(limit).Error, true
+	}
+	return result
+}
+
+// runCommand makes a result of a command whose standard output is its output.
+func runCommand(ctx context.Context, command proc.Command) flow.Result {
+	stdout, stderr := &proc.Capture{Limit: flow.MaxOutput}, &proc.Capture{Limit: flow.MaxMessage}
+	command.Stdout, command.Stderr = stdout, stderr
+	err := command.Run(ctx)
+	output, cut := captured(stdout)
+	result := flow.Result{Output: document.Quote(strings.TrimSuffix(output, "\n")), Cut: cut}
+	result.Stderr, _ = captured(stderr)
+	if _, started := errors.AsType[*exec.ExitError](err); started {
+		// Test runners explain themselves on standard output, and most programs on standard error.
+		result.Error = strings.TrimSuffix(err.Error()+": "+lastLines(cmp.Or(strings.TrimSpace(result.Stderr), output)), ": ")
+	} else if err != nil {
+		return notStarted(command, err)
+	}
+	return result
+}
+
+func captured(c *proc.Capture) (text string, cut bool) {
+	head, missing, tail := c.Ends()
+	if missing == 0 {
+		return head + tail, false
+	}
+	return flow.Elide(head, missing, tail), true
+}
+
+// lastLines returns the end of text. It cuts between lines, so that no secret loses the name that marks it.
+func lastLines(text string) string {
+	const most = 2000
+	text = strings.TrimSpace(text)
+	if len(text) > most {
+		text = text[strings.LastIndexByte(text[:len(text)-most], '\n')+1:]
+	}
+	return text
+}
+
+func notStarted(command proc.Command, err error) flow.Result {
+	if _, missing := os.Stat(command.Dir); missing != nil {
+		err = fmt.Errorf("the workflow's folder %s is gone; put it back and resume", command.Dir)
+	} else if errors.Is(err, syscall.E2BIG) {
+		err = errors.New("the command or one of its env values is too long for the system (128 KB on Linux); pass it in a file")
+	}
+	return blockedBy(fmt.Errorf("not started: %w", err))
+}

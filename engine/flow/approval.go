@@ -1,0 +1,65 @@
+package flow
+
+import (
+	"fmt"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// ask makes the step wait if its definition or the policy wants a person's yes.
+// A group is asked about once, for all its copies.
+func (w *Workflow) ask(s *Step) (err error) {
+	question := fmt.Sprintf("Start step %q? Policy requires approval for it.", s.ID)
+	switch {
+	case s.Copy > 0 && s.parent.Approved:
+		return nil
+	case s.Node.Question != nil:
+		if question, err = s.Node.Question.Render(w.scope(s)); err != nil {
+			return err
+		}
+	case !w.rules.Policy.Gates(s.Node, s.Discipline):
+		return nil
+	}
+	w.move(s, Waiting)
+	s.Question, s.Due = Shorten(question, MaxMessage), w.after(s.Node.ApprovalExpiresSeconds)
+	s.Asked++
+	w.emit(ApprovalRequested, s, s.Question)
+	return nil
+}
+
+func (w *Workflow) reject(s *Step, how Action, reason string) {
+	s.Blocks = true // continue_on_error tolerates accidents, not decisions
+	w.emit(how, s, reason)
+	w.settle(s, Failed, reason)
+}
+
+// Decide is a person's answer to an approval.
+type Decide struct {
+	Step string
+	// Asked is the step's count of questions when this one was shown. If the
+	// step has been reset since, the answer was about other values.
+	Asked   int
+	Approve bool
+	Reason  string
+}
+
+func (d Decide) apply(w *Workflow) error {
+	s, err := w.Step(d.Step)
+	switch {
+	case err != nil:
+		return err
+	case s.State != Waiting:
+		return fault.New(fault.Conflict, "step %q is %s, and not waiting for an approval", s.ID, s.State).
+			WithHint("the workflow's status says what it waits for")
+	case d.Asked != s.Asked:
+		return fault.New(fault.Conflict, "step %q has changed since the question was shown", s.ID).WithHint("look at it again and decide anew")
+	case !d.Approve:
+		w.reject(s, ApprovalRejected, strings.TrimSuffix("a person rejected it: "+d.Reason, ": "))
+		return nil
+	}
+	s.Approved = true
+	w.emit(ApprovalGranted, s, d.Reason)
+	w.release(s)
+	return nil
+}

@@ -1,0 +1,218 @@
+package flow
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/policy"
+)
+
+// MaxPause caps the doubling of the wait between retries.
+const MaxPause = 5 * time.Minute
+
+// Result is how a piece of [Work] ended.
+type Result struct {
+	Output json.RawMessage
+	Cut    bool // Output has lost its middle
+	Stderr string
+	Error  string // empty for a success
+	// Final marks a failure that another attempt would only repeat.
+	Final    bool
+	TimedOut bool
+	Effort   *Effort
+}
+
+// TimedOut returns the result of work that ran past its limit.
+func TimedOut(limit time.Duration) Result {
+	return Result{Error: fmt.Sprintf("timed out after %s", limit), TimedOut: true}
+}
+
+// executor is who does a piece of work.
+type executor int
+
+const (
+	nobody executor = iota // a sub-agent that may not be started
+	caller
+	worker
+)
+
+// agent returns who does a prompt.
+func (w *Workflow) agent(s *Step) string {
+	switch {
+	case s.Node.Kind != def.Prompt:
+		return ""
+	case s.Node.Agent != "":
+		return s.Node.Agent
+	case w.Agent != "":
+		return w.Agent
+	}
+	// A configured agent is only a preference, so it must not hold up an untrusted workflow.
+	if configured := w.rules.AgentFor(s.Discipline); configured != "" && w.Direct {
+		return configured
+	}
+	return def.Caller
+}
+
+func (w *Workflow) executor(s *Step) executor {
+	prompt := s.Node.Kind == def.Prompt && !s.Checking
+	switch {
+	case prompt && w.agent(s) == def.Caller:
+		return caller
+	case w.Direct:
+		return worker
+	case prompt:
+		return nobody
+	}
+	return caller
+}
+
+func (w *Workflow) freeSlots() int { return w.Plan.Parallelism() - len(w.In(Running)) }
+
+// paused reports whether a retry must still wait. A wait longer than any
+// pause means that the clock was set back, and is not served.
+func paused(s *Step, now time.Time) bool {
+	left := s.Due - now.UnixMicro()
+	return left > 0 && left/2 <= max(s.Node.RetryDelay, MaxPause).Microseconds()
+}
+
+// next returns the first work that e could take at now: a check, whose step
+// holds a slot already, or else a ready step.
+func (w *Workflow) next(e executor, now time.Time) *Step {
+	for _, s := range w.In(Running) {
+		if s.Holder == "" && w.executor(s) == e {
+			return s
+		}
+	}
+	if w.freeSlots() > 0 {
+		for _, s := range w.In(Ready) {
+			if !paused(s, now) && w.executor(s) == e {
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+// awaits reports whether e has work now or after a retry's pause.
+func (w *Workflow) awaits(e executor) bool {
+	is := func(s *Step) bool { return s.Holder == "" && w.executor(s) == e }
+	return slices.ContainsFunc(w.In(Running), is) || w.freeSlots() > 0 && slices.ContainsFunc(w.In(Ready), is)
+}
+
+// take gives holder up to most pieces of the work that is e's to do.
+func (w *Workflow) take(e executor, holder string, most int) {
+	for s := w.next(e, w.now); s != nil && most > 0; s = w.next(e, w.now) {
+		if s.State == Running || w.start(s, e) {
+			w.assign(s, e, holder)
+			most--
+		}
+		w.advance() // a step that could not start has settled
+	}
+}
+
+// start begins an attempt, unless a budget or limit fails the step instead.
+func (w *Workflow) start(s *Step, e executor) bool {
+	subagent := e == worker && s.Node.Kind == def.Prompt
+	reason := w.rules.Policy.Exhausted(w.Plan.Budget, w.Usage, w.Today)
+	if subagent && w.Subagents >= policy.MaxSubagentAttempts {
+		reason = fmt.Sprintf("the limit of %d sub-agent attempts in a workflow is reached; put the rest in a new one", policy.MaxSubagentAttempts)
+	}
+	if reason != "" {
+		s.Blocks = true
+		w.emit(PolicyViolation, s, reason)
+		w.settle(s, Failed, reason)
+		return false
+	}
+	if subagent {
+		w.Subagents++
+	}
+	w.begin(s, w.agent(s))
+	return true
+}
+
+func (w *Workflow) begin(s *Step, agent string) {
+	w.move(s, Running)
+	s.Attempts++
+	s.Stderr, s.Reported = "", false
+	s.setOutput(nil, false)
+	started := w.emit(StepStarted, s, "")
+	started.Agent, started.Discipline = agent, s.Discipline
+}
+
+func (w *Workflow) assign(s *Step, e executor, holder string) {
+	s.Holder = holder
+	if e == caller { // the worker keeps the time of its own processes
+		s.Due = w.after(s.Node.TimeoutSeconds)
+		s.Reported = s.Reported || s.Checking || s.Node.Kind == def.Command
+	}
+	w.touch(s)
+	w.hand(s)
+}
+
+// conclude acts on the result of a running step's work or check.
+func (w *Workflow) conclude(s *Step, r Result) {
+	w.spend(s, r.Effort)
+	if r.Stderr != "" {
+		s.Stderr = Shorten(r.Stderr, MaxMessage)
+	}
+	if s.Checking && r.Error != "" {
+		r.Error = fmt.Sprintf("the check `%s` failed: %s", s.Node.Check, r.Error)
+	}
+	if !s.Checking {
+		if s.setOutput(r.Output, r.Cut); r.Error == "" && s.Node.Schema != nil {
+			r.Error = conform(s)
+		}
+	}
+	switch {
+	case r.Error != "":
+		w.fail(s, r)
+	case s.Node.Check != "" && !s.Checking:
+		s.Checking, s.Holder, s.Due = true, "", 0
+		w.touch(s)
+		w.emit(CheckStarted, s, "")
+	default:
+		s.Interrupted, s.Note = false, ""
+		w.settle(s, Completed, "")
+	}
+}
+
+func (w *Workflow) spend(s *Step, effort *Effort) {
+	if effort != nil {
+		w.Usage, w.Today = w.Usage.Add(effort.Usage), w.Today.Add(effort.Usage)
+		w.emit(StepWorked, s, "").Effort = effort
+	}
+}
+
+// conform holds a step's output to its schema, and returns the reason for a miss.
+func conform(s *Step) string {
+	if s.Cut {
+		return fmt.Sprintf("the output is over the limit of %d MB, so output_schema cannot be checked", MaxOutput>>20)
+	}
+	output, err := s.Node.Schema.Conform(s.Output)
+	if err != nil {
+		return err.Error()
+	}
+	s.setOutput(output, false)
+	return ""
+}
+
+// fail ends an attempt, and the step too if it has no retry left.
+func (w *Workflow) fail(s *Step, r Result) {
+	at := len(w.changes.Events)
+	s.Failures++
+	if r.Final || s.Node.Kind == def.Value || s.Failures > w.rules.Policy.Retries(s.Node) {
+		w.settle(s, Failed, r.Error)
+	} else {
+		w.move(s, Ready)
+		s.Error = Shorten(r.Error, MaxMessage)
+		s.Due = w.now.Add(w.rules.Pause(s.Node.RetryDelay, s.Failures)).UnixMicro()
+		if s.Node.Kind == def.Prompt && s.Node.Discipline == "" {
+			s.Discipline = w.rules.Policy.Escalate(s.Discipline)
+		}
+		w.emit(StepRetrying, s, s.Error)
+	}
+	w.changes.Events[at].TimedOut = r.TimedOut
+}

@@ -1,0 +1,110 @@
+package flow
+
+import (
+	"fmt"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/internal/document"
+)
+
+// maxBackground is how much of its predecessors' outputs a prompt is given unasked.
+const maxBackground = 100_000
+
+// Work is a prompt or a command to carry out. It is not masked, since a masked
+// value would corrupt it, and it stays valid after the workflow has moved on.
+type Work struct {
+	ID      string // see [Step.WorkID]
+	Attempt int
+	Node    *def.Node
+	Check   bool
+
+	Prompt string
+	Run    string
+	Env    map[string]string
+
+	Agent, Discipline string
+	Interrupted       bool
+}
+
+// hand adds a held step's work to the changes, or fails a step whose expressions do.
+func (w *Workflow) hand(s *Step) {
+	work, err := w.Work(s)
+	if err != nil {
+		w.conclude(s, Result{Error: err.Error(), Final: true})
+		return
+	}
+	w.changes.Work = append(w.changes.Work, work)
+}
+
+// Work returns what a step has to do next, with its values filled in.
+func (w *Workflow) Work(s *Step) (work Work, err error) {
+	work = Work{ID: s.WorkID(), Attempt: s.Attempts, Node: s.Node, Check: s.Checking, Run: s.Node.Run}
+	if len(s.Node.EnvText) > 0 {
+		work.Env = make(map[string]string, len(s.Node.EnvText))
+	}
+	for name, text := range s.Node.EnvText {
+		if work.Env[name], err = text.Render(w.scope(s)); err != nil {
+			return work, err
+		}
+	}
+	if s.Checking {
+		work.Run = s.Node.Check
+		return work, nil
+	}
+	work.Agent, work.Discipline, work.Interrupted = w.agent(s), s.Discipline, s.Interrupted
+	if s.Node.Kind == def.Prompt {
+		work.Prompt, err = w.prompt(s)
+	}
+	return work, err
+}
+
+func (w *Workflow) prompt(s *Step) (string, error) {
+	task, err := s.Node.PromptText.Render(w.scope(s))
+	if err != nil {
+		return "", err
+	}
+	parts := []string{task}
+	add := func(format string, args ...any) { parts = append(parts, fmt.Sprintf(format, args...)) }
+	if s.Node.Schema != nil {
+		add("Answer with only JSON that meets this schema: %s", s.Node.OutputSchema)
+	}
+	if s.Node.Check != "" {
+		add("The step is done when this command succeeds: %s", s.Node.Check)
+	}
+	if s.Error != "" {
+		add("The previous attempt failed: %s", s.Error)
+	}
+	if s.Interrupted {
+		add("An earlier attempt was interrupted, so part of this may be done already. Look before you repeat anything.")
+	}
+	if s.Note != "" {
+		add("Note from the agent that handed this over: %s", s.Note)
+	}
+	return strings.Join(append(parts, w.background(s)...), "\n\n"), nil
+}
+
+// background returns the outputs of the step's direct predecessors. Short ones
+// are whole, and the long ones share what room is left.
+func (w *Workflow) background(s *Step) (parts []string) {
+	var given []*Step
+	for _, n := range s.Node.Predecessors {
+		if from := w.steps[n.Index]; (from.Size > 0 || from.State == Failed) && !s.Node.Uses(n) {
+			given = append(given, from)
+		}
+	}
+	sizes := make([]int, len(given))
+	for i, from := range given {
+		sizes[i] = from.Size
+	}
+	share := Share(maxBackground, sizes)
+	for _, from := range given {
+		if text := document.Text(w.Output(from)); text != "" {
+			parts = append(parts, fmt.Sprintf("<output step=%q>\n%s\n</output>", from.ID, Shorten(text, share)))
+		}
+		if from.State == Failed {
+			parts = append(parts, fmt.Sprintf("<error step=%q>\n%s\n</error>", from.ID, Shorten(from.Error, share)))
+		}
+	}
+	return parts
+}

@@ -1,0 +1,81 @@
+package flow
+
+import (
+	"errors"
+	"math"
+	"time"
+)
+
+// ErrOtherWorker tells a worker that the workflow has one already.
+var ErrOtherWorker = errors.New("another worker runs this workflow")
+
+// NeedsWorker reports whether a process is to be started, now or after a pause.
+func (w *Workflow) NeedsWorker() bool { return w.awaits(worker) }
+
+// Dispatchable reports whether a [Dispatch] would start something.
+func (w *Workflow) Dispatchable(now time.Time) bool { return w.next(worker, now) != nil }
+
+// Holds reports whether the work is still the current one of its step, and still holder's.
+func (w *Workflow) Holds(holder string, work Work) bool {
+	s, err := w.Step(work.ID)
+	return err == nil && s.Holder == holder && s.Attempts == work.Attempt && s.Checking == work.Check
+}
+
+// Dispatch hands a worker the processes to start. If it has none to start or
+// wait for, the worker has left when this is committed, so whoever commits more
+// work later sees that a new one is needed.
+type Dispatch struct {
+	Worker string
+	// Processes are those of the worker's that have not ended.
+	Processes []Work
+}
+
+func (d Dispatch) apply(w *Workflow) error {
+	if w.Worker != "" && w.Worker != d.Worker {
+		return ErrOtherWorker
+	}
+	w.Worker = d.Worker
+	for _, work := range d.Processes {
+		if !w.Holds(d.Worker, work) {
+			return nil // a rerun must not overlap the process that it replaces
+		}
+	}
+	w.take(worker, d.Worker, math.MaxInt)
+	if len(w.Held(d.Worker)) == 0 && !w.NeedsWorker() {
+		w.Worker = ""
+	}
+	return nil
+}
+
+// Finish is the result of work from whoever was handed it. It is dropped if
+// the step has been cancelled or reset meanwhile.
+type Finish struct {
+	Holder string
+	Work   Work
+	Result
+}
+
+func (f Finish) apply(w *Workflow) error {
+	s, err := w.Step(f.Work.ID)
+	if err == nil && w.Holds(f.Holder, f.Work) {
+		w.conclude(s, f.Result)
+	} else {
+		w.spend(nil, f.Effort) // the money is gone all the same
+	}
+	return nil
+}
+
+// Lose records that a worker died. Its processes have been stopped.
+type Lose struct{ Worker string }
+
+func (l Lose) apply(w *Workflow) error {
+	if w.Worker != l.Worker {
+		return nil
+	}
+	for _, s := range w.Held(l.Worker) {
+		s.Interrupted = true
+		w.conclude(s, Result{Error: unknownOutcome})
+	}
+	w.Worker = ""
+	return nil
+}

@@ -1,0 +1,187 @@
+// Package flow holds the state machines of a workflow and its steps.
+//
+// [Workflow.Apply] is the only way to change one. It touches no clock, file or
+// process: it is given the time, and returns what to store and what to do.
+// Whatever the commands and their order, these hold:
+//
+//   - a step starts only after its predecessors have settled;
+//   - a running step has at most one holder, and a stale result changes nothing;
+//   - a command whose outcome is unknown runs again only by a retry or a resume;
+//   - a running workflow has a step that is ready, running or waiting.
+package flow
+
+import (
+	"encoding/json"
+	"iter"
+	"slices"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/trace"
+)
+
+// Rules are the decisions that come from outside the definition.
+type Rules struct {
+	Policy policy.Policy
+	// Route returns the discipline for a prompt.
+	Route func(prompt string) string
+	// AgentFor returns the sub-agent configured for a discipline, or "".
+	AgentFor func(discipline string) string
+	// Pause returns the wait before the retry that follows so many failures.
+	Pause func(base time.Duration, failures int) time.Duration
+}
+
+// Header is what is stored of a workflow apart from its state, plan and steps.
+type Header struct {
+	// Trusted says that a person has seen this very definition.
+	Trusted bool `json:"trusted,omitempty"`
+	// Template is the digest of the template that this is an unamended run of.
+	Template string `json:"template,omitempty"`
+	// Direct says that the worker runs commands; otherwise the caller does.
+	Direct bool `json:"direct,omitempty"`
+	// Worker is the holder that runs processes, until it leaves or is lost.
+	Worker string `json:"worker,omitempty"`
+	// Agent does the prompts that name no agent of their own.
+	Agent     string      `json:"agent,omitempty"`
+	Subagents int         `json:"subagents,omitempty"` // attempts started
+	Usage     trace.Usage `json:"usage,omitzero"`
+	StartedAt int64       `json:"started_at,omitempty"` // or last resumed, in Unix microseconds
+	Error     string      `json:"error,omitempty"`
+}
+
+// Workflow is one run of a plan. It is not safe for concurrent use.
+type Workflow struct {
+	Header
+	State State
+	Plan  *def.Plan
+	// Today is what all workflows have used today. The owner sets it before Apply.
+	Today trace.Usage
+	// Fetch reads an output that the owner has dropped from memory.
+	Fetch func(*Step) json.RawMessage
+
+	rules *Rules
+	steps []*Step // by the index of their node
+
+	// Derived from the steps by Reindex, and kept current by move.
+	counts    map[State]int
+	unblocked []*Step // pending, with nothing left to wait for
+	active    map[State][]*Step
+
+	// Valid during Apply.
+	now     time.Time
+	changes Changes
+}
+
+// New returns a draft. To restore a stored workflow, fill in its header and
+// its steps through [Workflow.Slot], and call [Workflow.Reindex].
+func New(plan *def.Plan, rules *Rules) *Workflow {
+	w := &Workflow{State: Draft, rules: rules}
+	w.adopt(plan)
+	w.Reindex()
+	return w
+}
+
+func (w *Workflow) adopt(plan *def.Plan) {
+	w.Plan = plan
+	for i, n := range plan.Nodes {
+		if i == len(w.steps) {
+			w.steps = append(w.steps, &Step{ID: n.ID, State: Pending})
+		}
+		w.steps[i].Node = n
+		for _, c := range w.steps[i].copies {
+			c.Node = n
+		}
+	}
+}
+
+// Reindex rebuilds what is derived from the steps' states.
+func (w *Workflow) Reindex() {
+	w.counts, w.active, w.unblocked = map[State]int{}, map[State][]*Step{}, nil
+	for s := range w.Steps() {
+		w.counts[s.State]++
+		w.enlist(s)
+		s.unmet, s.open = 0, 0
+		if s.parent != nil && !s.State.Settled() {
+			s.parent.open++
+		}
+		if s.parent != nil && s.State == Pending && s.parent.State == Running {
+			w.unblocked = append(w.unblocked, s)
+		}
+		if s.parent != nil || s.State != Pending {
+			continue
+		}
+		for _, n := range s.Node.Predecessors {
+			if !w.steps[n.Index].State.Settled() {
+				s.unmet++
+			}
+		}
+		if s.unmet == 0 {
+			w.unblocked = append(w.unblocked, s)
+		}
+	}
+}
+
+// Steps yields the steps in the order written, each followed by its copies.
+func (w *Workflow) Steps() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		for _, s := range w.steps {
+			if !yield(s) {
+				return
+			}
+			for _, c := range s.Copies() {
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Count returns how many steps and copies are in the given states, or in any.
+func (w *Workflow) Count(states ...State) (n int) {
+	for state, count := range w.counts {
+		if len(states) == 0 || slices.Contains(states, state) {
+			n += count
+		}
+	}
+	return n
+}
+
+// In returns the steps that are Waiting, Ready or Running, leaving out those
+// that only stand for their copies. The slice is valid until the next Apply.
+func (w *Workflow) In(state State) []*Step { return w.active[state] }
+
+func (w *Workflow) enlist(s *Step) {
+	if s.State == Waiting || !s.Group() && (s.State == Ready || s.State == Running) {
+		w.active[s.State] = append(w.active[s.State], s)
+	}
+}
+
+// move is the only place where a step changes state.
+func (w *Workflow) move(s *Step, to State) {
+	mustAllow(stepMoves, s.State, to)
+	if i := slices.Index(w.active[s.State], s); i >= 0 {
+		w.active[s.State] = slices.Delete(w.active[s.State], i, i+1)
+	}
+	w.counts[s.State]--
+	w.counts[to]++
+	s.State, s.Due = to, 0
+	s.Holder, s.Checking = "", false
+	w.enlist(s)
+	w.touch(s)
+}
+
+// touch marks a step to be stored.
+func (w *Workflow) touch(s *Step) {
+	if !s.dirty {
+		s.dirty = true
+		w.changes.Steps = append(w.changes.Steps, s)
+	}
+}
+
+// become is the only place where a workflow changes state.
+func (w *Workflow) become(to State) {
+	mustAllow(workflowMoves, w.State, to)
+	w.State = to
+}

@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/proc"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+const hookTimeout = 10 * time.Second
+
+// Hooks are the user's commands. Those of one event run in order, in the
+// workflow's folder, with JSON on standard input.
+type Hooks struct {
+	// BeforeStep runs before a prompt or command is started or handed over.
+	// Anything but exit status 0 fails the step.
+	BeforeStep     []string `json:"before_step"`
+	AfterStep      []string `json:"after_step"`
+	ApprovalNeeded []string `json:"approval_needed"`
+	OnFinish       []string `json:"on_finish"`
+}
+
+// notice is what hooks are told.
+type notice struct {
+	Event string `json:"event"`
+	site
+	StepID   string            `json:"step_id,omitempty"`
+	Attempt  int               `json:"attempt,omitempty"`
+	State    flow.State        `json:"state,omitempty"`
+	Error    string            `json:"error,omitempty"`
+	Question string            `json:"question,omitempty"`
+	Agent    string            `json:"agent,omitempty"`
+	Prompt   string            `json:"prompt,omitempty"`
+	Run      string            `json:"run,omitempty"`
+	Check    string            `json:"check,omitempty"`
+	Env      map[string]string `json:"env,omitempty"`
+
+	hooks []string
+}
+
+// before shows the hooks the work as it is: a guard cannot judge a masked command.
+func (h Hooks) before(ctx context.Context, place site, work *flow.Work) error {
+	for _, hook := range h.BeforeStep {
+		err := notice{
+			Event: "before_step", site: place, StepID: work.ID, Attempt: work.Attempt,
+			Agent: work.Agent, Prompt: work.Prompt, Run: work.Run, Check: work.Node.Check, Env: work.Env,
+		}.send(ctx, hook)
+		if err != nil {
+			return fault.New(fault.Denied, "a before_step hook blocked step %q: %w", work.ID, err)
+		}
+	}
+	return nil
+}
+
+// notices returns what the other hooks are to hear of events. These are often forwarded, so they are masked.
+func (h Hooks) notices(w *Workflow, events []flow.Event) (all []notice) {
+	if len(h.AfterStep)+len(h.ApprovalNeeded)+len(h.OnFinish) == 0 {
+		return nil
+	}
+	for _, event := range events {
+		n := notice{site: w.site(), Attempt: event.Attempt}
+		if event.Step != nil {
+			n.StepID, n.State = event.Step.ID, event.Step.State
+		}
+		switch event.Action {
+		case flow.StepCompleted, flow.StepFailed:
+			n.Event, n.hooks, n.Error = "after_step", h.AfterStep, w.Mask(event.Detail)
+		case flow.ApprovalRequested:
+			n.Event, n.hooks, n.Question = "approval_needed", h.ApprovalNeeded, w.Mask(event.Detail)
+		case flow.WorkflowCompleted, flow.WorkflowFailed, flow.WorkflowCancelled:
+			n.Event, n.hooks, n.State, n.Error = "on_finish", h.OnFinish, w.State, w.Mask(event.Detail)
+		default:
+		}
+		if len(n.hooks) > 0 {
+			all = append(all, n)
+		}
+	}
+	return all
+}
+
+// notify runs after the commit, so a hook that fails changes nothing.
+func (e *Engine) notify(ctx context.Context, notices []notice) {
+	for _, n := range notices {
+		for _, hook := range n.hooks {
+			if err := n.send(context.WithoutCancel(ctx), hook); err != nil {
+				entry := e.entry(Caller{Client: "hook"}, hookFailed, n.WorkflowID, redact.Text(n.Event+": "+err.Error()))
+				entry.StepID = n.StepID
+				e.note(ctx, entry)
+			}
+		}
+	}
+}
+
+func (n notice) send(ctx context.Context, hook string) error {
+	payload, err := document.Marshal(n)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithTimeout(ctx, hookTimeout)
+	defer stop()
+	result := runCommand(ctx, proc.Command{Script: hook, Dir: n.Dir, Stdin: string(payload) + "\n"})
+	switch {
+	case result.Error == "":
+		return nil
+	case ctx.Err() != nil:
+		result = flow.TimedOut(hookTimeout)
+	}
+	return errors.New(result.Error)
+}

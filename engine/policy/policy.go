@@ -1,0 +1,116 @@
+package policy
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/trace"
+)
+
+// MaxSubagentAttempts limits the sub-agents that one workflow starts in its life.
+const MaxSubagentAttempts = 100
+
+// Policy is the user's limits on every workflow. The zero value sets none.
+type Policy struct {
+	MaxParallelWorkflows int      `json:"max_parallel_workflows"`
+	AllowedDisciplines   []string `json:"allowed_disciplines"`
+	MaxRunSeconds        float64  `json:"max_run_seconds"`
+	MaxRetries           *int     `json:"max_retries"`
+	// RequireApprovalFor holds kinds of step, disciplines and patterns of step ids.
+	RequireApprovalFor []string   `json:"require_approval_for"`
+	Budget             def.Budget `json:"budget"`       // for each workflow
+	DailyBudget        def.Budget `json:"daily_budget"` // for all of them together
+}
+
+const policyHint = "the user can change this under policy in config.yaml"
+
+// Admit refuses a plan that asks for more than the policy gives.
+func (p *Policy) Admit(plan *def.Plan) error {
+	for _, n := range plan.Nodes {
+		if n.Discipline != "" && !p.allows(n.Discipline) {
+			return n.At(fault.New(fault.Denied, "policy does not allow %q", n.Discipline).
+				WithHint("use one of: %s; %s", strings.Join(p.AllowedDisciplines, ", "), policyHint), "discipline")
+		}
+		if n.MaxRetries != nil && p.Retries(n) < *n.MaxRetries {
+			return n.At(fault.New(fault.Denied, "policy allows at most %d", *p.MaxRetries).WithHint("lower it; %s", policyHint), "max_retries")
+		}
+	}
+	return nil
+}
+
+// AdmitAnother refuses to start a workflow while too many are running.
+func (p *Policy) AdmitAnother(running int) error {
+	if p.MaxParallelWorkflows > 0 && running >= p.MaxParallelWorkflows {
+		return fault.New(fault.Denied, "%d workflows are running, and max_parallel_workflows is %d", running, p.MaxParallelWorkflows).
+			WithHint("finish or cancel one first; %s", policyHint)
+	}
+	return nil
+}
+
+// Retries returns how often a step may be tried again.
+func (p *Policy) Retries(n *def.Node) int {
+	if p.MaxRetries != nil {
+		return min(n.Retries, *p.MaxRetries)
+	}
+	return n.Retries
+}
+
+func (p *Policy) allows(discipline string) bool {
+	return p.AllowedDisciplines == nil || slices.Contains(p.AllowedDisciplines, discipline)
+}
+
+// Route returns the discipline for a prompt that the router sent to wanted.
+func (p *Policy) Route(wanted string) string {
+	for _, discipline := range []string{wanted, "deep"} {
+		if p.allows(discipline) {
+			return discipline
+		}
+	}
+	return p.AllowedDisciplines[0]
+}
+
+// Escalate returns the discipline for the attempt after a failed one. It does
+// not move up into one that is forbidden or that a person has to approve.
+func (p *Policy) Escalate(discipline string) string {
+	next := "ultrabrain"
+	if discipline == "quick" {
+		next = "deep"
+	}
+	if !p.allows(next) || slices.Contains(p.RequireApprovalFor, next) {
+		return discipline
+	}
+	return next
+}
+
+// Gates reports whether a step needs an approval that its definition may not ask for.
+func (p *Policy) Gates(n *def.Node, discipline string) bool {
+	return slices.ContainsFunc(p.RequireApprovalFor, func(pattern string) bool {
+		matches, _ := path.Match(pattern, n.ID) // the configuration has checked the pattern
+		return matches || pattern == string(n.Kind) || pattern == discipline
+	})
+}
+
+// Exhausted returns why no further attempt may start, or "" if one may.
+func (p *Policy) Exhausted(own def.Budget, workflow, today trace.Usage) string {
+	for _, limit := range []struct {
+		name   string
+		budget def.Budget
+		spent  trace.Usage
+	}{
+		{"the workflow's budget", own, workflow},
+		{"policy.budget", p.Budget, workflow},
+		{"policy.daily_budget", p.DailyBudget, today},
+	} {
+		if limit.budget.Tokens > 0 && limit.spent.Tokens() >= limit.budget.Tokens {
+			return fmt.Sprintf("%s of %d tokens is spent (%d used); raise it and resume", limit.name, limit.budget.Tokens, limit.spent.Tokens())
+		}
+		if limit.budget.CostUSD > 0 && limit.spent.CostUSD >= limit.budget.CostUSD {
+			return fmt.Sprintf("%s of $%g is spent ($%.4f used); raise it and resume", limit.name, limit.budget.CostUSD, limit.spent.CostUSD)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,112 @@
+package proc
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Registry is a folder with a locked file for each process that holds work.
+// The system frees a lock however its process ends, so there is no heartbeat
+// to miss and no pid to mistake.
+type Registry string
+
+// Owner is this process's entry in a [Registry].
+type Owner struct {
+	ID   string
+	lock *flock.Flock
+	// list has the boot's id, then "PID IDENTITY" as a process starts and "PID " as it ends.
+	list *os.File
+}
+
+func (r Registry) lockPath(id string) string { return filepath.Join(string(r), id+".lock") }
+func (r Registry) listPath(id string) string { return filepath.Join(string(r), id+".pids") }
+
+// Join registers this process, and clears away those that have died.
+func (r Registry) Join() (*Owner, error) {
+	if err := os.MkdirAll(string(r), 0o700); err != nil {
+		return nil, err
+	}
+	r.sweep()
+	o := &Owner{ID: rand.Text()[:12]}
+	o.lock = flock.New(r.lockPath(o.ID))
+	if err := o.lock.Lock(); err != nil {
+		return nil, err
+	}
+	var err error
+	if o.list, err = os.OpenFile(r.listPath(o.ID), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600); err == nil {
+		_, err = fmt.Fprintln(o.list, bootID())
+	}
+	if err != nil {
+		return nil, errors.Join(err, o.lock.Close())
+	}
+	return o, nil
+}
+
+func (r Registry) sweep() {
+	entries, _ := os.ReadDir(string(r))
+	for _, entry := range entries {
+		id, isLock := strings.CutSuffix(entry.Name(), ".lock")
+		// A new file may be about to be locked.
+		if info, err := entry.Info(); isLock && err == nil && time.Since(info.ModTime()) > time.Minute && r.Gone(id) {
+			r.Reap(id)
+		}
+	}
+}
+
+// Close leaves the registry.
+func (o *Owner) Close() error {
+	err := errors.Join(o.list.Close(), o.lock.Close())
+	_, _ = os.Remove(o.list.Name()), os.Remove(o.lock.Path()) // a sweep may have been first
+	return err
+}
+
+func (o *Owner) note(pid int, identity string) error {
+	if o == nil {
+		return nil
+	}
+	_, err := fmt.Fprintln(o.list, pid, identity)
+	return err
+}
+
+// Gone reports whether the owner with that id has certainly ended.
+func (r Registry) Gone(id string) bool {
+	// The probe's lock is shared, so that two probes never take each other for the owner.
+	probe := flock.New(r.lockPath(id), flock.SetFlag(os.O_RDONLY))
+	free, err := probe.TryRLock()
+	_ = probe.Close()
+	return free || errors.Is(err, fs.ErrNotExist)
+}
+
+// Reap kills what an owner that is gone left running, and removes its entry.
+func (r Registry) Reap(id string) {
+	list, _ := os.ReadFile(r.listPath(id))
+	if boot, lines, _ := strings.Cut(string(list), "\n"); boot == bootID() {
+		started := map[string]string{}
+		for line := range strings.Lines(lines) {
+			pid, identity, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+			started[pid] = identity
+		}
+		for name, then := range started {
+			pid, err := strconv.Atoi(name)
+			if err != nil || then == "" {
+				continue
+			}
+			// A group can outlive its leader, and its number is not reused while it does.
+			if now := identity(pid); now == then || now == "" {
+				groups := descendantGroups(pid)
+				terminate(groups)
+				kill(groups)
+			}
+		}
+	}
+	_, _ = os.Remove(r.listPath(id)), os.Remove(r.lockPath(id))
+}

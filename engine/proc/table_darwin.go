@@ -1,0 +1,30 @@
+package proc
+
+import (
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+// identity returns a process's start time, which tells it from a later one with the same pid.
+func identity(pid int) string {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return ""
+	}
+	return strconv.FormatInt(info.Proc.P_starttime.Nano(), 10)
+}
+
+// bootID names the space in which pids have their meaning.
+func bootID() string {
+	id, _ := unix.Sysctl("kern.bootsessionuuid")
+	return id
+}
+
+func processes() (table []process) {
+	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+	for _, p := range all {
+		table = append(table, process{int(p.Proc.P_pid), int(p.Eproc.Ppid), int(p.Eproc.Pgid)})
+	}
+	return table
+}

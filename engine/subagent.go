@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os/exec"
+	"slices"
+
+	"soloflow.invalid/soloflow.git/engine/agent"
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/proc"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/trace"
+)
+
+// SubagentVariable is set in a sub-agent's environment. SoloFlow refuses every call under it.
+const SubagentVariable = "SOLOFLOW_SUBAGENT"
+
+// Agents says who does the prompts of each discipline, and how.
+type Agents struct {
+	Disciplines map[string]Assignment
+	// Commands are the user's own agents: each reads a prompt and prints an answer.
+	Commands map[string]string
+}
+
+// Assignment is an agent with its settings. An empty field leaves the choice to the client.
+type Assignment struct {
+	Agent  string `json:"agent,omitempty"`
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
+}
+
+// Names returns what a step's agent may be.
+func (a Agents) Names() []string {
+	return slices.Concat([]string{def.Caller}, agent.Names(), slices.Sorted(maps.Keys(a.Commands)))
+}
+
+func (a Agents) check(name string) error {
+	if name == "" || slices.Contains(a.Names(), name) {
+		return nil
+	}
+	return fault.New(fault.Invalid, "there is no agent %q", name).WithHint("%s", fault.Suggest(name, a.Names()))
+}
+
+// For returns the agent that is configured for a discipline, or "".
+func (a Agents) For(discipline string) string { return a.Disciplines[discipline].Agent }
+
+// Assign returns the settings with which an agent, or the discipline's own if
+// name is empty, does that discipline's work. A configured model belongs to the
+// agent configured beside it.
+func (a Agents) Assign(discipline, name string) Assignment {
+	configured := a.Disciplines[discipline]
+	assigned := Assignment{Agent: cmp.Or(name, configured.Agent, def.Caller), Effort: "medium"}
+	// Only Claude Code has names for its models that outlive a release.
+	claudeModel := "sonnet"
+	switch discipline {
+	case "quick":
+		claudeModel, assigned.Effort = "haiku", "low"
+	case "ultrabrain":
+		claudeModel, assigned.Effort = "opus", "high"
+	}
+	if assigned.Agent == "claude" {
+		assigned.Model = claudeModel
+	}
+	if assigned.Agent == configured.Agent {
+		assigned.Model = cmp.Or(configured.Model, assigned.Model)
+	}
+	assigned.Effort = cmp.Or(configured.Effort, assigned.Effort)
+	return assigned
+}
+
+// run gives a prompt to a headless agent.
+func (a Agents) run(ctx context.Context, command proc.Command, place site, work flow.Work) flow.Result {
+	assigned := a.Assign(work.Discipline, work.Agent)
+	command.Env = append(command.Env, SubagentVariable+"=1")
+	if script, ok := a.Commands[work.Agent]; ok {
+		command.Script, command.Stdin = script, work.Prompt
+		command.Env = append(command.Env, "SOLOFLOW_ROLE="+work.Node.Role, "SOLOFLOW_DISCIPLINE="+work.Discipline,
+			"SOLOFLOW_MODEL="+assigned.Model, "SOLOFLOW_EFFORT="+assigned.Effort)
+		return runCommand(ctx, command)
+	}
+
+	var err error
+	command.Args, command.Env, err = agent.Command(
+		agent.Request{Agent: work.Agent, Model: assigned.Model, Effort: assigned.Effort, Role: work.Node.Role}, command.Env)
+	if err != nil {
+		return blockedBy(err)
+	}
+	if _, err := exec.LookPath(command.Args[0]); err != nil {
+		return blockedBy(fmt.Errorf("%s is not on PATH; install it or name another agent, and resume", command.Args[0]))
+	}
+	// Recall knows a sub-agent's session by this opening, which also keeps a client from reading the prompt as a /command.
+	command.Stdin = fmt.Sprintf("[SoloFlow workflow %s, step %s]\n\n%s", place.WorkflowID, work.ID, work.Prompt)
+	reader, stderr := agent.NewReader(work.Agent), &proc.Capture{Limit: flow.MaxMessage}
+	command.Stdout, command.Stderr = reader, stderr
+
+	status := 0
+	err = command.Run(ctx)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else if err != nil && ctx.Err() == nil {
+		return notStarted(command, err)
+	}
+	diagnostics, _ := captured(stderr)
+	reply := reader.Reply(status, diagnostics)
+	return flow.Result{
+		Output: document.Quote(reply.Text), Stderr: diagnostics, Error: reply.Error, Final: reply.Denied,
+		Effort: &flow.Effort{
+			Usage:    trace.Usage{InputTokens: reply.InputTokens, CachedTokens: reply.CachedTokens, OutputTokens: reply.OutputTokens, CostUSD: reply.CostUSD},
+			Measured: true, Model: cmp.Or(reply.Model, assigned.Model), Session: reply.Session, Calls: reply.Calls,
+		},
+	}
+}

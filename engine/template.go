@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/natefinch/atomic"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// Template is a definition in a file.
+type Template struct {
+	def.Definition
+	File   document.File
+	Digest string // of the exact text
+}
+
+// ReadTemplate reads a YAML or JSON file. Without a name of its own, it takes the file's.
+func ReadTemplate(path string) (t Template, err error) {
+	if t.File, err = document.Open(path); err != nil {
+		return t, err
+	}
+	err = t.File.Decode(&t.Definition)
+	digest := sha256.Sum256(t.File.Text)
+	t.Name, t.Digest = cmp.Or(t.Name, stem(path)), hex.EncodeToString(digest[:])
+	return t, err
+}
+
+// Plan compiles the template with inputs in place of its defaults.
+func (t Template) Plan(inputs map[string]json.RawMessage) (*def.Plan, error) {
+	d, err := t.WithInputs(inputs)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := def.Compile(d)
+	return plan, t.File.Locate(err)
+}
+
+// Library is the folders that hold templates. An earlier one hides a later one's of the same name.
+type Library []string
+
+// Entry is a template that a [Library] holds.
+type Entry struct{ Name, Path string }
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// Entries lists the templates without reading them.
+func (l Library) Entries() (entries []Entry) {
+	seen := map[string]bool{}
+	for _, dir := range l {
+		files, _ := os.ReadDir(dir) // most folders have none
+		for _, file := range files {
+			name := stem(file.Name())
+			known := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file.Name())))
+			if known && !strings.HasPrefix(file.Name(), ".") && !seen[strings.ToLower(name)] {
+				seen[strings.ToLower(name)] = true
+				entries = append(entries, Entry{name, filepath.Join(dir, file.Name())})
+			}
+		}
+	}
+	return entries
+}
+
+// Find reads the template with that name.
+func (l Library) Find(name string) (Template, error) {
+	var names []string
+	for _, entry := range l.Entries() {
+		if strings.EqualFold(entry.Name, name) || strings.EqualFold(filepath.Base(entry.Path), name) {
+			return ReadTemplate(entry.Path)
+		}
+		names = append(names, entry.Name)
+	}
+	return Template{}, fault.New(fault.NotFound, "there is no template %q in %s", name, strings.Join(l, " or ")).
+		WithHint("%s", fault.Suggest(name, names))
+}
+
+// CheckTemplateName refuses a name that could not be a file's.
+func CheckTemplateName(name string) error {
+	if len(name) > 100 || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
+		return fault.New(fault.Invalid, "%.100q cannot name a template", name).WithHint("use up to 100 letters, digits, - and _")
+	}
+	return nil
+}
+
+// SaveTemplate writes d into dir as YAML. Another text that had the name is kept, at backup.
+func SaveTemplate(dir, name string, d def.Definition, now time.Time) (path, backup string, err error) {
+	if err := CheckTemplateName(name); err != nil {
+		return "", "", err
+	}
+	text, err := document.YAML(d)
+	if err != nil {
+		return "", "", err
+	}
+	path = filepath.Join(dir, name+".yaml")
+	if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, text) {
+		backup = fmt.Sprintf("%s.%d.bak", path, now.UnixMilli())
+		if err := os.WriteFile(backup, old, 0o600); err != nil {
+			return "", "", err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", "", err
+	}
+	return path, backup, atomic.WriteFile(path, bytes.NewReader(text))
+}

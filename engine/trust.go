@@ -1,0 +1,45 @@
+package engine
+
+import (
+	"context"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// Trust records that a person has read shown, the workflow's plan, and lets
+// SoloFlow start its processes. It starts none itself.
+func (e *Engine) Trust(ctx context.Context, id string, shown *def.Plan) error {
+	return e.update(ctx, change{id: id, commands: just(flow.Trust{Plan: shown})})
+}
+
+// TrustTemplate trusts every unamended run of a template's exact text in dir.
+// The folder is part of it because `make test` is another program in each.
+func (e *Engine) TrustTemplate(ctx context.Context, t Template, dir string) error {
+	return e.db.Write(ctx, func(tx *sqlite.Tx) error {
+		if err := tx.Exec("INSERT OR IGNORE INTO trusted_templates (digest, dir) VALUES (?, ?)", t.Digest, dir); err != nil {
+			return err
+		}
+		return writeAudit(tx, e.opts.Now(), e.entry(Caller{}, templateTrusted, "", t.File.Name+" in "+dir))
+	})
+}
+
+// permit returns the commands that settle whether this call may start processes.
+func (e *Engine) permit(tx *sqlite.Tx, w *Workflow, by Caller, watching bool) ([]flow.Command, error) {
+	trusted := by.Person() // who typed `run`
+	if !w.Trusted && !trusted && w.Template != "" {
+		if err := tx.Row("SELECT count(*) FROM trusted_templates WHERE digest = ? AND dir = ?", w.Template, w.Dir).Scan(&trusted); err != nil {
+			return nil, err
+		}
+	}
+	permit := flow.Permit{Exec: e.opts.Exec, Watching: watching}
+	if by.ReadOnly {
+		permit.Exec = policy.ExecNever
+	}
+	if trusted {
+		return []flow.Command{flow.Trust{}, permit}, nil
+	}
+	return []flow.Command{permit}, nil
+}

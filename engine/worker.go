@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/proc"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// Work runs a workflow's processes until none is running or due. It returns at
+// once if the workflow has a worker already. If it fails or ctx ends, it stops
+// its processes, and the next call finds their outcomes unknown.
+func (e *Engine) Work(ctx context.Context, id string) error {
+	owner, err := e.join()
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	w := &worker{Engine: e, id: id, owner: owner, running: map[*flow.Work]context.CancelFunc{}, ended: make(chan ending)}
+	defer w.group.Wait()
+	defer stop()
+	if err := w.run(ctx); !errors.Is(err, flow.ErrOtherWorker) {
+		return err
+	}
+	return nil
+}
+
+type worker struct {
+	*Engine
+	id      string
+	owner   *proc.Owner
+	running map[*flow.Work]context.CancelFunc
+	ended   chan ending
+	group   sync.WaitGroup
+}
+
+type ending struct {
+	work   *flow.Work
+	result flow.Result
+}
+
+func (w *worker) run(ctx context.Context) error {
+	var results []flow.Command
+	for {
+		left := false
+		// A result in hand is worth keeping through a full disk or a long lock.
+		err := backoff.Retry(func() (err error) {
+			if left, err = w.dispatch(ctx, results); fault.CodeOf(err) != fault.Storage {
+				return backoff.Permanent(err)
+			}
+			return err
+		}, backoff.WithContext(backoff.NewExponentialBackOff(backoff.WithMaxInterval(5*time.Second)), ctx))
+		if err != nil || left {
+			return err
+		}
+		if results, err = w.await(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// dispatch stores the results and starts what they free, in one commit.
+func (w *worker) dispatch(ctx context.Context, results []flow.Command) (left bool, err error) {
+	dispatch := flow.Dispatch{Worker: w.owner.ID}
+	for work := range w.running {
+		dispatch.Processes = append(dispatch.Processes, *work)
+	}
+	var (
+		started []flow.Work
+		place   site
+	)
+	err = w.update(ctx, change{
+		id: w.id, by: Caller{Client: "worker"}, commands: just(append(results, dispatch)...),
+		after: func(_ *sqlite.Tx, workflow *Workflow, changes *flow.Changes) error {
+			started, place, left = changes.Work, workflow.site(), workflow.Worker == ""
+			return nil
+		},
+	})
+	if err != nil || len(started) == 0 {
+		return left, err
+	}
+	// After a power cut, a command that ran must not look as if it had not.
+	unsynced := w.db.Sync()
+	for i := range started {
+		w.start(ctx, place, &started[i], unsynced)
+	}
+	return left, nil
+}
+
+func (w *worker) start(ctx context.Context, place site, work *flow.Work, unsynced error) {
+	own, stop := context.WithCancel(ctx)
+	w.running[work] = stop
+	w.group.Go(func() {
+		defer stop()
+		var result flow.Result
+		if unsynced != nil {
+			result = blockedBy(unsynced)
+		} else {
+			result = w.execute(own, place, w.owner, *work)
+		}
+		select {
+		case w.ended <- ending{work, result}:
+		case <-ctx.Done():
+		}
+	})
+}
+
+// await returns when processes have ended, or when another dispatch is due.
+// Meanwhile it stops any process whose step was cancelled or reset.
+func (w *worker) await(ctx context.Context) (results []flow.Command, err error) {
+	for poll, due := newPoll(), false; !due; {
+		select {
+		case e := <-w.ended:
+			return w.collect(e), nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(poll.NextBackOff()):
+		}
+		err := w.View(ctx, w.id, func(workflow *Workflow) error {
+			stopping := false
+			for work, stop := range w.running {
+				if !workflow.Holds(w.owner.ID, *work) {
+					stop()
+					stopping = true
+				}
+			}
+			due = !stopping && (workflow.Dispatchable(w.opts.Now()) || len(w.running) == 0 && !workflow.NeedsWorker())
+			return nil
+		})
+		if err != nil && fault.CodeOf(err) != fault.Storage {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+// collect takes every result that is waiting, so that they share a commit.
+func (w *worker) collect(e ending) (results []flow.Command) {
+	for {
+		delete(w.running, e.work)
+		results = append(results, flow.Finish{Holder: w.owner.ID, Work: *e.work, Result: e.result})
+		select {
+		case e = <-w.ended:
+		default:
+			return results
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package trace
+
+import (
+	"encoding/json"
+	"time"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// seqBits is the room for a span's number in its key, below the workflow's.
+const seqBits = 28
+
+func key(workflow int64, seq int) int64 { return workflow<<seqBits | int64(seq) }
+
+// Writer gathers the changes that one transaction makes to a trace. A span
+// that opens and closes within it is written once.
+type Writer struct {
+	workflow int64 // the workflow's number
+	now      time.Time
+	first    int // the number of added[0]
+	added    []Span
+	updates  []update
+}
+
+type update struct {
+	statement string
+	args      []any
+}
+
+// NewWriter continues a trace that has count spans.
+func NewWriter(workflow int64, count int, now time.Time) *Writer {
+	return &Writer{workflow: workflow, now: now, first: count}
+}
+
+// Count returns how many spans the trace has now.
+func (w *Writer) Count() int { return w.first + len(w.added) }
+
+// Add adds a span and returns its number. Without a status, it opens now.
+func (w *Writer) Add(span Span) int {
+	if span.Status == "" {
+		span.Status, span.Start = Open, w.now
+	}
+	span.Seq = w.Count()
+	w.added = append(w.added, span)
+	return span.Seq
+}
+
+// Close ends a span now, or with the status Open makes it go on again.
+func (w *Writer) Close(seq int, status Status, message string) {
+	end := w.now
+	if status == Open {
+		end = time.Time{}
+	}
+	if seq >= w.first {
+		span := &w.added[seq-w.first]
+		span.Status, span.End, span.Error = status, end, message
+		return
+	}
+	w.updates = append(w.updates, update{
+		"UPDATE span_rows SET status = ?, ended_at = ?, error = ? WHERE key = ?",
+		[]any{string(status), micros(end), masked(message), key(w.workflow, seq)},
+	})
+}
+
+// Describe adds details to a span that an earlier transaction opened.
+func (w *Writer) Describe(seq int, details Details) {
+	w.updates = append(w.updates, update{
+		"UPDATE span_rows SET details = json_patch(coalesce(details, '{}'), coalesce(?, '{}')) WHERE key = ?",
+		[]any{details.encode(), key(w.workflow, seq)},
+	})
+}
+
+// Flush writes the changes.
+func (w *Writer) Flush(tx *sqlite.Tx) error {
+	for _, u := range w.updates {
+		if err := tx.Exec(u.statement, u.args...); err != nil {
+			return err
+		}
+	}
+	return sqlite.Insert(tx, "INSERT INTO span_rows (key, parent, kind, name, status, started_at, ended_at, error, details)", w.added,
+		func(row []any, s *Span) []any {
+			return append(row, key(w.workflow, s.Seq), int64(s.Parent), string(s.Kind), s.Name, string(s.Status),
+				micros(s.Start), micros(s.End), masked(s.Error), s.encode())
+		})
+}
+
+func micros(t time.Time) any {
+	if t.IsZero() {
+		return nil
+	}
+	return t.UnixMicro()
+}
+
+func masked(text string) any {
+	if text == "" {
+		return nil
+	}
+	return redact.Text(text)
+}
+
+func (d Details) encode() any {
+	if d == (Details{}) {
+		return nil
+	}
+	d.Note = redact.Text(d.Note)
+	encoded, _ := json.Marshal(d) // it holds only text and finite numbers
+	return string(encoded)
+}
+
+// Read returns the spans of the workflow with that number.
+func Read(tx *sqlite.Tx, workflow int64) (spans []Span, err error) {
+	var (
+		kind, status, name, message, details string
+		parent, start, end                   int64
+	)
+	fields := []any{&parent, &kind, &name, &status, &start, &end, &message, &details}
+	err = tx.Each(`
+		SELECT parent, kind, name, status, started_at, coalesce(ended_at, 0), coalesce(error, ''), coalesce(details, '')
+		FROM span_rows WHERE key >= ? AND key < ? ORDER BY key`,
+		[]any{key(workflow, 0), key(workflow+1, 0)}, func(row sqlite.Scanner) error {
+			if err := row.Scan(fields...); err != nil {
+				return err
+			}
+			spans = append(spans, Span{
+				Seq: len(spans), Parent: int(parent), Kind: Kind(kind), Name: name, Status: Status(status), Start: time.UnixMicro(start), Error: message,
+			})
+			span := &spans[len(spans)-1]
+			if span.Status != Open {
+				span.End = time.UnixMicro(end)
+			}
+			if details == "" {
+				return nil
+			}
+			return json.Unmarshal([]byte(details), &span.Details)
+		})
+	return spans, err
+}
+
+// Delete removes the spans of the workflow with that number.
+func Delete(tx *sqlite.Tx, workflow int64) error {
+	return tx.Exec("DELETE FROM span_rows WHERE key >= ? AND key < ?", key(workflow, 0), key(workflow+1, 0))
+}
