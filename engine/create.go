@@ -58,7 +58,7 @@ func newID() string { return fmt.Sprintf("%08x", 0xa0000000+rand.Uint32N(0x60000
 // admit makes the checks of a plan that depend on this machine's configuration.
 func (e *Engine) admit(plan *def.Plan) error {
 	for _, n := range plan.Nodes {
-		if err := e.opts.Agents.check(n.Agent); err != nil {
+		if err := e.opts.Agents.Check(n.Agent); err != nil {
 			return n.At(err, "agent")
 		}
 		for _, provider := range n.Context {

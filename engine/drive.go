@@ -16,16 +16,18 @@ import (
 // Patience says how long a call waits for something to tell its caller. It
 // returns sooner with work, and when nothing can happen without someone else.
 type Patience struct {
-	Wait time.Duration
+	Longest time.Duration
 	// CanAsk makes it return as soon as a step waits for a person.
 	CanAsk bool
+	// Observe, if set, is lent the workflow at each look, for showing progress.
+	Observe func(*Workflow)
 }
 
 // Run starts, resumes or joins a workflow. It returns the work that is now
 // by's to do, with whatever by held already.
 func (e *Engine) Run(ctx context.Context, by Caller, id string, run flow.Run, p Patience) ([]flow.Work, error) {
 	run.Agent = strings.ToLower(run.Agent)
-	if err := e.opts.Agents.check(run.Agent); err != nil {
+	if err := e.opts.Agents.Check(run.Agent); err != nil {
 		return nil, err
 	}
 	d, err := e.newDriver(by, id, p)
@@ -111,7 +113,7 @@ func (d *driver) claim(again bool) []flow.Command {
 }
 
 func (d *driver) drive(ctx context.Context, first func(*sqlite.Tx, *Workflow) ([]flow.Command, error)) ([]flow.Work, error) {
-	deadline := time.Now().Add(d.Wait)
+	deadline := time.Now().Add(d.Longest)
 	for commands := first; ; {
 		work, blocked, err := d.step(ctx, commands)
 		if err != nil {
@@ -125,7 +127,7 @@ func (d *driver) drive(ctx context.Context, first func(*sqlite.Tx, *Workflow) ([
 		if len(work) > 0 || d.settled || !time.Now().Before(deadline) {
 			return work, nil
 		}
-		if err := d.Engine.Wait(ctx, d.id, time.Until(deadline), d.look); err != nil {
+		if err := d.Wait(ctx, d.id, time.Until(deadline), d.look); err != nil {
 			return nil, err
 		}
 		commands = just(d.claim(false)...)
@@ -172,6 +174,9 @@ func (d *driver) step(ctx context.Context, commands func(*sqlite.Tx, *Workflow) 
 // look notes what the workflow needs, and reports whether that is reason to stop waiting.
 func (d *driver) look(w *Workflow) bool {
 	const workerStartup = 3 * time.Second
+	if d.Observe != nil {
+		d.Observe(w)
+	}
 	if w.Worker != "" {
 		d.workersStarted, d.lastStart = 0, time.Time{}
 	}

@@ -40,7 +40,8 @@ func (a Agents) Names() []string {
 	return slices.Concat([]string{def.Caller}, agent.Names(), slices.Sorted(maps.Keys(a.Commands)))
 }
 
-func (a Agents) check(name string) error {
+// Check refuses a name that is neither empty nor among Names.
+func (a Agents) Check(name string) error {
 	if name == "" || slices.Contains(a.Names(), name) {
 		return nil
 	}

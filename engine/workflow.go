@@ -35,6 +35,9 @@ func (w *Workflow) Mask(text string) string {
 
 // MaskJSON is Mask for a JSON value.
 func (w *Workflow) MaskJSON(value json.RawMessage) json.RawMessage {
+	if value == nil {
+		return nil
+	}
 	text := string(value)
 	if replaced := w.knownSecrets().Replace(text); replaced != text {
 		if value = json.RawMessage(replaced); !json.Valid(value) { // the secret was a number

@@ -89,7 +89,8 @@ func (p *Policy) Escalate(discipline string) string {
 // Gates reports whether a step needs an approval that its definition may not ask for.
 func (p *Policy) Gates(n *def.Node, discipline string) bool {
 	return slices.ContainsFunc(p.RequireApprovalFor, func(pattern string) bool {
-		matches, _ := path.Match(pattern, n.ID) // the configuration has checked the pattern
+		pattern = strings.ToLower(pattern)
+		matches, _ := path.Match(pattern, strings.ToLower(n.ID)) // the configuration has checked the pattern
 		return matches || pattern == string(n.Kind) || pattern == discipline
 	})
 }

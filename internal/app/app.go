@@ -11,25 +11,25 @@ import (
 	"slices"
 	"sync"
 
+	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/config"
+	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
 // Caller says who makes one call, where several share a process.
-type Caller struct {
-	Client   string // the MCP client's name; empty on the command line
-	Thread   string // a conversation within a client that shares its server
-	ReadOnly bool   // the session is sandboxed to reading, so it may start nothing
-}
+type Caller = engine.Caller
 
 // App serves calls. It is safe for concurrent use, and opens each store only
 // when a call needs it, because most commands have 20 ms in all.
 type App struct {
-	Env    Env
-	config config.Config
+	Env       Env
+	config    config.Config
+	principal policy.Principal
 
-	db lazy[*sqlite.DB]
+	db        lazy[*sqlite.DB]
+	workflows lazy[*engine.Engine]
 	recallState
 	memoryState
 
@@ -39,7 +39,15 @@ type App struct {
 
 // New returns an App for env, or the mistake in its configuration.
 func New(env Env) (*App, error) {
-	return &App{Env: env}, nil
+	settings, err := config.Load(env.Data)
+	if err != nil {
+		return nil, err
+	}
+	principal, err := settings.Principals.Principal(env.Principal)
+	if err != nil {
+		return nil, err
+	}
+	return &App{Env: env, config: settings, principal: principal}, nil
 }
 
 // Close releases whatever the calls opened, newest first.
@@ -75,7 +83,22 @@ func (a *App) mainDB(ctx context.Context) (*sqlite.DB, error) {
 }
 
 // allow refuses a call that the principal has no right to make.
-func (a *App) allow(context.Context, policy.Right) error { return nil }
+func (a *App) allow(ctx context.Context, right policy.Right) error {
+	if a.Env.Getenv(engine.SubagentVariable) != "" {
+		return fault.New(fault.Denied, "a sub-agent of a SoloFlow workflow cannot call SoloFlow").
+			WithHint("do the step yourself, and put the result in your answer")
+	}
+	denial := a.principal.Allow(right)
+	if denial == nil {
+		return nil
+	}
+	e, err := a.engine(ctx)
+	if err != nil {
+		return errors.Join(denial, err)
+	}
+	e.Denied(ctx, right)
+	return denial
+}
 
 // lazy is a value made on first use. Unlike sync.OnceValues it tries again
 // after a failure, so a server outlives a full disk.

@@ -19,8 +19,8 @@ type Env struct {
 	Dir        string // the working folder
 	Executable string // this binary, for starting detached helpers
 	Version    string
-	Principal  string // who is asking; empty for the person at the command line
-	Exec policy.Exec // when this process may start a workflow's commands
+	Principal  string      // who is asking; empty for the person at the command line
+	Exec       policy.Exec // when this process may start a workflow's commands
 	Getenv     func(string) string
 	Now        func() time.Time
 	Log        zerolog.Logger
@@ -31,7 +31,7 @@ func ProcessEnv() (Env, error) {
 	env := Env{
 		Data:    os.Getenv("SOLOFLOW_HOME"),
 		Version: "(devel)",
-		Exec: policy.ExecTrusted,
+		Exec:    policy.ExecTrusted,
 		Getenv:  os.Getenv,
 		Now:     time.Now,
 		Log:     zerolog.New(os.Stderr).With().Timestamp().Logger(),

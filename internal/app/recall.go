@@ -110,8 +110,8 @@ type RecallResult struct {
 	recall.Answer
 	Turns []recall.Turn `json:"turns,omitempty"`
 	// Memories are those that match a search.
-	Memories []Memory `json:"memories,omitempty"`
-	Index    recall.Status    `json:"index"`
+	Memories []Memory      `json:"memories,omitempty"`
+	Index    recall.Status `json:"index"`
 	// LookedIn is given when there were no logs at all.
 	LookedIn []logs.Folder `json:"looked_in,omitempty"`
 	// Cut says what a tool's reply leaves out, and how to get it.

@@ -2,8 +2,9 @@ package app
 
 import (
 	"bytes"
-	"encoding/json"
 
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/redact"
 )
@@ -20,24 +21,21 @@ type Refusal struct {
 
 // Refuse returns what a front end shows for err.
 func Refuse(err error) Refusal {
+	const most = MaxReply / 16 // an error may quote its input, and escaping can make a byte six
 	hint := fault.HintOf(err)
 	if hint == "" {
 		hint = "run `soloflow-mcp doctor` if this keeps happening"
 	}
-	return Refusal{Error: redact.Text(err.Error()), Hint: redact.Text(hint)}
+	return Refusal{Error: flow.Shorten(redact.Text(err.Error()), most), Hint: flow.Shorten(redact.Text(hint), most)}
 }
 
 // JSON encodes a result, which must be a struct, as one line that opens with
 // "success". Every front end sends these bytes.
 func JSON(result any) ([]byte, error) {
-	var buf bytes.Buffer
-	encoder := json.NewEncoder(&buf)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(result); err != nil {
-		return nil, err
-	}
-	object := bytes.TrimSpace(buf.Bytes())
+	object, err := document.Marshal(result)
 	switch {
+	case err != nil:
+		return nil, err
 	case bytes.HasPrefix(object, []byte(`{"success":`)):
 		return object, nil
 	case len(object) == len("{}"):

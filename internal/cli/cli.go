@@ -9,10 +9,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/mcpserver"
@@ -46,8 +50,14 @@ type cli struct {
 const standalone = "standalone"
 
 // Main runs the command that args name and returns its exit status.
-func Main(ctx context.Context, env app.Env, args []string) int {
+func Main(args []string) int {
+	env, err := app.ProcessEnv()
 	c := &cli{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	if err != nil {
+		return int(c.explain(err))
+	}
+	ctx, stop := untilSignal()
+	defer stop(nil)
 	root := c.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -58,6 +68,28 @@ func Main(ctx context.Context, env app.Env, args []string) int {
 		err = fault.New(fault.Invalid, "%s", strings.TrimSpace(err.Error())).WithHint("see `%s --help`", cmd.CommandPath())
 	}
 	return int(c.explain(err))
+}
+
+// errInterrupted is the cause of a context that Ctrl-C ended. Unlike the
+// SIGTERM of a closing client, it says that a person wants the work stopped.
+var errInterrupted = errors.New("interrupted")
+
+func untilSignal() (context.Context, context.CancelCauseFunc) {
+	ctx, stop := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		defer signal.Stop(signals) // a second one ends the process at once
+		select {
+		case received := <-signals:
+			if received == os.Interrupt {
+				stop(errInterrupted)
+			}
+			stop(nil)
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, stop
 }
 
 func (c *cli) root() *cobra.Command {
@@ -84,6 +116,9 @@ With no command it serves MCP on standard input and output.`,
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print JSON, in the shape that the MCP tool returns")
 	root.PersistentFlags().StringVar(&c.env.Principal, "as", "", "act as the principal `NAME` from config.yaml")
 
+	root.Flags().StringVar((*string)(&c.env.Exec), "exec", string(c.env.Exec),
+		"when the server may start a workflow's processes: trusted, allow or never")
+
 	group := func(title string, sets ...[]*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, commands := range sets {
@@ -102,7 +137,10 @@ With no command it serves MCP on standard input and output.`,
 func (c *cli) start(cmd *cobra.Command, _ []string) (err error) {
 	c.started = true
 	if !cmd.HasParent() && c.env.Principal == "" {
-		c.env.Principal = "agent"
+		c.env.Principal = policy.Agent
+	}
+	if modes := []string{"trusted", "allow", "never"}; !slices.Contains(modes, string(c.env.Exec)) {
+		return fault.New(fault.Invalid, "--exec cannot be %q", c.env.Exec).WithHint("%s", fault.Suggest(string(c.env.Exec), modes))
 	}
 	if _, ok := cmd.Annotations[standalone]; !ok {
 		c.app, err = app.New(c.env)
@@ -117,6 +155,9 @@ func (c *cli) explain(err error) exitStatus {
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return status
+	}
+	if errors.Is(err, context.Canceled) {
+		return exitFailed
 	}
 	refusal := app.Refuse(err)
 	if !c.json || c.printJSON(refusal) != nil {

@@ -49,7 +49,9 @@ search for. With no question, it reports yesterday and today, and what is next.`
 			if done(); err != nil {
 				return err
 			}
-			return c.print(result, func(p *page) { p.report(report.Lines(result, req.Full), !req.Full && req.Session == "" && isTerminal(c.stdout)) })
+			return c.print(result, func(p *page) {
+				p.report(report.Lines(result, req.Full), !req.Full && req.Session == "" && isTerminal(c.stdout))
+			})
 		},
 	}
 	flags := cmd.Flags()

@@ -1,5 +1,131 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
 
-func (c *cli) workflowCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+func (c *cli) workflowCommands() []*cobra.Command {
+	return []*cobra.Command{
+		c.runCommand(), c.statusCommand(), c.listCommand(), c.cancelCommand(), c.traceCommand(), c.graphCommand(),
+		c.decideCommand(true), c.decideCommand(false), c.trustCommand(), c.auditCommand(), c.pruneCommand(),
+		{
+			Use: app.WorkerCommand + " ID", Hidden: true, Args: cobra.ExactArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error { return c.app.Work(cmd.Context(), args[0]) },
+		},
+	}
+}
+
+// waitFlag adds --wait-seconds, and returns its value if it was given.
+func waitFlag(cmd *cobra.Command, usage string) func() *float64 {
+	seconds := cmd.Flags().Float64("wait-seconds", 0, usage)
+	return func() *float64 {
+		if cmd.Flags().Changed("wait-seconds") {
+			return seconds
+		}
+		return nil
+	}
+}
+
+func (c *cli) runCommand() *cobra.Command {
+	var (
+		r     app.RunRequest
+		pairs []string
+	)
+	cmd := &cobra.Command{
+		Use:   "run FILE|TEMPLATE|ID",
+		Short: "Run a workflow, or continue one",
+		Long: `Run a workflow, or continue one. Typing this trusts it, so SoloFlow starts its commands.
+
+Ctrl-C cancels the run; closing the terminal does not. The exit status is 0 when it completed,
+1 when it failed, 2 for bad input, and 3 when it waits for a person or an agent.`,
+		Example: `  soloflow-mcp run release.yaml --input version=1.5.0
+  soloflow-mcp run research-report --agent claude
+  soloflow-mcp run c41d09e2 --resume`,
+		Args: cobra.ExactArgs(1),
+	}
+	cmd.Flags().StringArrayVar(&pairs, "input", nil, "set an input, as `NAME=VALUE`; repeatable")
+	cmd.Flags().BoolVar(&r.Resume, "resume", false, "rerun what failed or was cancelled, and keep the rest")
+	cmd.Flags().StringVar(&r.From, "from", "", "rerun `STEP` and its dependants")
+	cmd.Flags().StringVar(&r.Agent, "agent", "", "give prompts to the sub-agent `NAME`")
+	wait := waitFlag(cmd, "return after this long, and leave it running")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		inputs, err := parseInputs(pairs)
+		if err != nil {
+			return err
+		}
+		r.WaitSeconds = wait()
+		if r, err = c.app.Prepare(cmd.Context(), args[0], inputs, r); err != nil {
+			return err
+		}
+		return c.follow(cmd.Context(), r.WorkflowID, func(w app.Waiter) (app.Status, error) { return c.app.Run(cmd.Context(), w, r) })
+	}
+	return cmd
+}
+
+func parseInputs(pairs []string) (map[string]json.RawMessage, error) {
+	inputs := map[string]json.RawMessage{}
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fault.New(fault.Invalid, "--input %s has no value", pair).WithHint("write --input %s=VALUE", pair)
+		}
+		inputs[name] = document.Quote(value)
+	}
+	return inputs, nil
+}
+
+// follow shows a run while move waits for it, and ends with the status that scripts go by.
+func (c *cli) follow(ctx context.Context, id string, move func(app.Waiter) (app.Status, error)) error {
+	display := c.newDisplay()
+	status, err := move(app.Waiter{Progress: display.progress()})
+	display.clear()
+	if errors.Is(context.Cause(ctx), errInterrupted) {
+		ctx := context.WithoutCancel(ctx)
+		if _, err = c.app.Cancel(ctx, app.Caller{}, app.CancelRequest{WorkflowID: id}); err == nil {
+			status, err = c.app.Status(ctx, app.Waiter{}, app.StatusRequest{WorkflowID: id})
+		}
+	} else if ctx.Err() != nil {
+		fmt.Fprintf(c.stderr, "Workflow %s goes on in the background.\n", id)
+		return exitWaiting
+	}
+	if err == nil {
+		err = c.print(status, func(p *page) { p.status(status) })
+	}
+	switch {
+	case err != nil || status.State == flow.Completed:
+		return err
+	case status.State.Settled():
+		return exitFailed
+	}
+	return exitWaiting
+}
+
+func (c *cli) cancelCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "cancel ID",
+		Short:   "Stop a workflow and its processes",
+		Example: "  soloflow-mcp cancel c41d09e2",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			result, err := c.app.Cancel(cmd.Context(), app.Caller{}, app.CancelRequest{WorkflowID: args[0]})
+			if err != nil {
+				return err
+			}
+			return c.print(result, func(p *page) {
+				p.line("%s", result.Message)
+				p.advice(app.Advice{Next: result.Next})
+			})
+		},
+	}
+}

@@ -2,17 +2,63 @@
 // and a mistake in one is an error: a guess could grant more than was meant.
 package config
 
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// FileName is the configuration's name in the data folder.
+const FileName = "config.yaml"
+
 // Config is what config.yaml holds.
 type Config struct {
-	Recall Recall `yaml:"recall"`
+	// DefaultAgent does the prompts of a run from the command line.
+	DefaultAgent string                       `json:"default_agent"`
+	Disciplines  map[string]engine.Assignment `json:"disciplines"`
+	// Commands are the user's own sub-agents.
+	Commands map[string]string `json:"agents"`
 	// Providers are commands that a step's context can name.
-	Providers map[string]string `yaml:"context_providers"`
+	Providers  map[string]string `json:"context_providers"`
+	Principals policy.Grants     `json:"principals"`
+	Policy     policy.Policy     `json:"policy"`
+	Hooks      engine.Hooks      `json:"hooks"`
+	Recall     Recall            `json:"recall"`
 }
 
-// Recall says which logs are indexed.
-type Recall struct {
-	// Folders adds, for each agent, folders laid out like that agent's own.
-	Folders map[string][]string `yaml:"folders"`
-	// Exclude lists project folders, project names and session ids to keep out.
-	Exclude []string `yaml:"exclude"`
+// Agents returns who does the prompts of each discipline, and how.
+func (c *Config) Agents() engine.Agents {
+	return engine.Agents{Disciplines: c.Disciplines, Commands: c.Commands}
+}
+
+// Load reads the configuration in the data folder dir.
+func Load(dir string) (c Config, err error) {
+	file, err := document.Open(filepath.Join(dir, FileName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, nothingMisnamed(dir)
+	}
+	if err == nil {
+		err = file.Decode(&c)
+	}
+	if err == nil {
+		err = file.Locate(c.validate())
+	}
+	return c, err
+}
+
+// nothingMisnamed keeps a policy from being ignored for the sake of one letter or a broken link.
+func nothingMisnamed(dir string) error {
+	for _, name := range []string{FileName, "config.yml"} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return fault.New(fault.Invalid, "%s would not be read", filepath.Join(dir, name)).
+				WithHint("make it a readable file named %s, or remove it", FileName)
+		}
+	}
+	return nil
 }

@@ -12,21 +12,42 @@ import (
 	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/internal/fault"
-	"soloflow.invalid/soloflow.git/internal/schema"
 )
 
 // Decode fills the struct that into points to from valid JSON, by its `json`
 // tags. An unknown field is refused, with the nearest known one.
 func Decode(object []byte, into any) error {
-	if err := CheckSize(object); err != nil {
-		return err
-	}
-	d := decoder{fields: map[reflect.Type][]string{}}
-	return d.decode(gjson.ParseBytes(object), reflect.ValueOf(into).Elem())
+	return decoder{}.decode(gjson.ParseBytes(object), reflect.ValueOf(into).Elem())
 }
 
-type decoder struct {
-	fields map[reflect.Type][]string // JSON names, by field index
+// DecodeArguments is Decode, except that it passes over unknown fields at the
+// top, where MCP clients add their own.
+func DecodeArguments(object []byte, into any) error {
+	to := reflect.ValueOf(into).Elem()
+	d := decoder{}
+	d.layoutOf(to.Type()).open = true
+	return d.decode(gjson.ParseBytes(object), to)
+}
+
+type decoder map[reflect.Type]*layout
+
+// layout is the fields of a struct that a document may set.
+type layout struct {
+	names   []string
+	indexes [][]int
+	open    bool
+}
+
+func (d decoder) layoutOf(t reflect.Type) *layout {
+	if d[t] == nil {
+		d[t] = &layout{}
+		for _, field := range reflect.VisibleFields(t) {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
+				d[t].names, d[t].indexes = append(d[t].names, name), append(d[t].indexes, field.Index)
+			}
+		}
+	}
+	return d[t]
 }
 
 func (d decoder) decode(from gjson.Result, to reflect.Value) error {
@@ -53,8 +74,8 @@ func (d decoder) decode(from gjson.Result, to reflect.Value) error {
 		ok = from.Type != gjson.JSON && decodeScalar(from, to)
 	}
 	if !ok {
-		return fault.New(fault.Invalid, "expected %s, not %.40s", schema.Describe(to.Type()), from.Raw).
-			WithHint("write %s here", schema.Describe(to.Type()))
+		return fault.New(fault.Invalid, "expected %s, not %.40s", describe(to.Type()), from.Raw).
+			WithHint("write %s here", describe(to.Type()))
 	}
 	return nil
 }
@@ -145,20 +166,14 @@ func (d decoder) entry(key string, value gjson.Result, to reflect.Value) error {
 }
 
 func (d decoder) field(key string, value gjson.Result, to reflect.Value, given *uint64) error {
-	names, ok := d.fields[to.Type()]
-	if !ok {
-		for field := range to.Type().Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			names = append(names, name)
-		}
-		d.fields[to.Type()] = names
-	}
+	fields := d.layoutOf(to.Type())
+	names := fields.names
 	i := slices.Index(names, key)
 	if i < 0 {
 		i = slices.IndexFunc(names, func(name string) bool { return fold(name) == fold(key) })
 	}
 	switch {
-	case key == "$schema": // for editors
+	case i < 0 && (fields.open || key == "$schema"): // the second is for editors
 		return nil
 	case i < 0:
 		return fault.New(fault.Invalid, "unknown field").WithHint("%s", fault.Suggest(key, names))
@@ -166,12 +181,34 @@ func (d decoder) field(key string, value gjson.Result, to reflect.Value, given *
 		return givenTwice()
 	}
 	*given |= 1 << i
-	return d.decode(value, to.Field(i))
+	return d.decode(value, to.FieldByIndex(fields.indexes[i]))
 }
 
-func givenTwice() error { return fault.New(fault.Invalid, "given twice").WithHint("remove one of them") }
+func givenTwice() error {
+	return fault.New(fault.Invalid, "given twice").WithHint("remove one of them")
+}
 
 // fold makes max_parallel, max-parallel and maxParallel one name.
 func fold(name string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
+}
+
+// describe names the kind of JSON value that t holds, such as "a whole number".
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return describe(t.Elem())
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Int, reflect.Int64:
+		return "a whole number"
+	case reflect.Float64:
+		return "a number"
+	case reflect.Slice, reflect.Array:
+		return "a list"
+	case reflect.Map, reflect.Struct:
+		return "an object of names and values"
+	default:
+		return "text"
+	}
 }

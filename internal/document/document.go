@@ -70,8 +70,8 @@ func (f File) Decode(into any) error {
 
 // Locate prefixes err with the file's name and, if err has a path or a line, the line.
 func (f File) Locate(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || f.Name == "" {
+		return err
 	}
 	if at, ok := errors.AsType[*Error](err); ok {
 		line := at.line

@@ -3,12 +3,12 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/schema"
 )
@@ -70,12 +70,7 @@ func decode(request mcp.CallToolRequest, required []string, into any) error {
 			return fault.New(fault.Invalid, "%s is missing", name).WithHint("call %s again with %q", request.Params.Name, name)
 		}
 	}
-	err := request.BindArguments(into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fault.New(fault.Invalid, "argument %q cannot be a JSON %s", mismatch.Field, mismatch.Value).
-			WithHint("pass %s", schema.Describe(mismatch.Type))
-	}
-	return err
+	return document.DecodeArguments(request.Params.RawArguments, into)
 }
 
 func newCall(ctx context.Context, request mcp.CallToolRequest) call {

@@ -1,5 +1,5 @@
-// Package schema describes Go types to the outside: as JSON Schema in the
-// dialect that every MCP client keeps intact, and in words for error messages.
+// Package schema describes Go types as JSON Schema, in the dialect that every
+// MCP client keeps intact.
 package schema
 
 import (
@@ -39,27 +39,12 @@ func simplify(s *jsonschema.Schema, choices map[string][]string) {
 			property.Enum = append(property.Enum, choice)
 		}
 		simplify(property, choices)
+		if property.Type == "" { // any JSON, which clients want spelt out
+			for _, kind := range []string{"string", "object", "array", "number", "boolean"} {
+				property.AnyOf = append(property.AnyOf, &jsonschema.Schema{Type: kind})
+			}
+		}
 	}
 	simplify(s.Items, choices)
 	simplify(s.AdditionalProperties, choices)
-}
-
-// Describe names the kind of JSON value that t holds, such as "a whole number".
-func Describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return Describe(t.Elem())
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Int, reflect.Int64:
-		return "a whole number"
-	case reflect.Float64:
-		return "a number"
-	case reflect.Slice, reflect.Array:
-		return "a list"
-	case reflect.Map, reflect.Struct:
-		return "an object of names and values"
-	default:
-		return "text"
-	}
 }

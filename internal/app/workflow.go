@@ -1,0 +1,81 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rs/zerolog"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/engine/proc"
+	"soloflow.invalid/soloflow.git/internal/repo"
+	"soloflow.invalid/soloflow.git/router"
+)
+
+// WorkerCommand is the hidden command that runs [App.Work].
+const WorkerCommand = "worker"
+
+func (a *App) engine(ctx context.Context) (*engine.Engine, error) {
+	return a.workflows.get(func() (*engine.Engine, error) {
+		db, err := a.mainDB(ctx)
+		if err != nil {
+			return nil, err
+		}
+		e := engine.New(db, engine.Options{
+			Principal: a.principal.Name,
+			Exec:      a.Env.Exec,
+			Policy:    a.config.Policy,
+			Hooks:     a.config.Hooks,
+			Agents:    a.config.Agents(),
+			Route:     func(prompt string) string { return string(router.Route(prompt).Discipline) },
+			Context:   a.stepContext,
+			Providers: append([]string{"memory", "recall"}, slices.Sorted(maps.Keys(a.config.Providers))...),
+			StartWorker: func(id string) error {
+				return proc.Detach(a.Env.Executable, WorkerCommand, "--as="+a.Env.Principal, id)
+			},
+			Now: a.Env.Now,
+			Log: a.Env.Log,
+		})
+		a.closeLater(e)
+		return e, nil
+	})
+}
+
+// engineFor returns the engine to a principal that has the right.
+func (a *App) engineFor(ctx context.Context, right policy.Right) (*engine.Engine, error) {
+	if err := a.allow(ctx, right); err != nil {
+		return nil, err
+	}
+	return a.engine(ctx)
+}
+
+// Work is the life of a workflow's worker. Nobody reads its standard error, so a failure also goes to worker.log.
+func (a *App) Work(ctx context.Context, id string) error {
+	e, err := a.engineFor(ctx, policy.Execute)
+	if err == nil {
+		err = e.Work(ctx, id)
+	}
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	file, openErr := os.OpenFile(filepath.Join(a.Env.Data, "worker.log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if openErr != nil {
+		return err
+	}
+	log := zerolog.New(file)
+	log.Error().Timestamp().Str("workflow", id).Msg(Refuse(err).Error)
+	return cmp.Or(err, file.Close())
+}
+
+// userTemplates is the folder of the templates that every project sees.
+func (a *App) userTemplates() string { return filepath.Join(a.Env.Data, "workflows") }
+
+func (a *App) library() engine.Library {
+	project := func(dir string) string { return filepath.Join(dir, ".soloflow", "workflows") }
+	return slices.Compact(engine.Library{project(a.Env.Dir), project(cmp.Or(repo.Checkout(a.Env.Dir), a.Env.Dir)), a.userTemplates()})
+}

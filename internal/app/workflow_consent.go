@@ -1,0 +1,158 @@
+package app
+
+import (
+	"cmp"
+	"context"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// Question is an approval as it is put to a person. Its texts are masked.
+type Question struct {
+	WorkflowID, StepID string
+	Text               string
+	// Given is what the answer covers: the work with its values, and the predecessors' outputs.
+	Given []Fact
+	// Command shows all of it.
+	Command string
+
+	asked int
+}
+
+// Fact is a named piece of text.
+type Fact struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}
+
+// question gives each fact room bytes.
+func (g guide) question(s *flow.Step, room int) *Question {
+	const mostPredecessors = 10
+	q := &Question{WorkflowID: g.ID, StepID: s.ID, Text: g.Mask(s.Question), Command: command("status", g.ID, "--step-id", s.ID), asked: s.Asked}
+	add := func(name, text string) {
+		if text != "" {
+			q.Given = append(q.Given, Fact{name, excerpt(g.Workflow, text, room)})
+		}
+	}
+	// A group has no item yet, and any other error will fail the step with its reason.
+	if work, err := g.Work(s); err == nil && !s.Group() {
+		add("Starts", asText(work))
+	} else {
+		add("Starts", cmp.Or(s.Node.Run, s.Node.Prompt))
+	}
+	for _, n := range s.Node.Predecessors[:min(len(s.Node.Predecessors), mostPredecessors)] {
+		add("After "+n.ID, document.Text(g.Output(g.Slot(n.Index, 0))))
+	}
+	return q
+}
+
+// Question returns the approval that a step waits for.
+func (a *App) Question(ctx context.Context, id, step string) (q *Question, err error) {
+	e, err := a.engineFor(ctx, policy.Admin)
+	if err != nil {
+		return nil, err
+	}
+	err = e.View(ctx, id, func(w *engine.Workflow) error {
+		s, err := w.Step(step)
+		if err == nil && s.State != flow.Waiting {
+			err = fault.New(fault.Conflict, "step %q is %s, and not waiting for an approval", s.ID, s.State).
+				WithHint("`%s` says what the workflow waits for", command("status", w.ID))
+		}
+		if err == nil {
+			q = guide{e, w, Caller{}}.question(s, MaxReply)
+		}
+		return err
+	})
+	return q, err
+}
+
+// Answer is what a person said to a [Question].
+type Answer struct {
+	Approve     bool
+	Reason      string
+	WaitSeconds *float64
+}
+
+// Decide records a person's answer and goes on as Run does. No tool reaches it:
+// a front end calls it only with what a person chose.
+func (a *App) Decide(ctx context.Context, w Waiter, q *Question, answer Answer) (Status, error) {
+	e, err := a.engineFor(ctx, policy.Execute)
+	if err != nil {
+		return Status{}, err
+	}
+	decision := flow.Decide{Step: q.StepID, Asked: q.asked, Approve: answer.Approve, Reason: answer.Reason}
+	work, err := e.Decide(ctx, w.Caller, q.WorkflowID, decision, w.patience(e, answer.WaitSeconds))
+	if err != nil {
+		return Status{}, err
+	}
+	return afterMove(ctx, e, w.Caller, q.WorkflowID, work, 0)
+}
+
+// TrustResult says what a person is asked to trust, or has trusted.
+type TrustResult struct {
+	WorkflowID string `json:"workflow_id,omitempty"`
+	Template   string `json:"template,omitempty"`
+	Dir        string `json:"dir"`
+	// Definition is not masked: a command could hide in what looks like a secret.
+	Definition string `json:"definition"`
+	Next       string `json:"next,omitempty"`
+}
+
+// Trust lets SoloFlow start the processes of a workflow or a template, if
+// confirm, which shows it to a person, returns nil.
+func (a *App) Trust(ctx context.Context, name string, confirm func(TrustResult) error) (result TrustResult, err error) {
+	e, err := a.engineFor(ctx, policy.Admin)
+	if err != nil {
+		return result, err
+	}
+	id, t, err := a.target(ctx, e, name)
+	var plan *def.Plan
+	switch {
+	case err != nil:
+	case id != "":
+		err = e.View(ctx, id, func(w *engine.Workflow) error {
+			plan, result = w.Plan, TrustResult{WorkflowID: w.ID, Dir: w.Dir, Next: command("run", w.ID)}
+			return nil
+		})
+	case t.Digest == "":
+		err = fault.New(fault.Invalid, "%q has no file whose text could be trusted", name).WithHint("create a workflow from it, and trust that")
+	default:
+		plan, err = t.Plan(nil)
+		result = TrustResult{Template: t.File.Name, Dir: a.Env.Dir}
+	}
+	if err != nil {
+		return result, err
+	}
+	text, err := document.YAML(plan.Definition)
+	if result.Definition = string(text); err == nil {
+		err = confirm(result)
+	}
+	switch {
+	case err != nil:
+		return result, err
+	case id != "":
+		return result, e.Trust(ctx, id, plan)
+	}
+	return result, e.TrustTemplate(ctx, t, a.Env.Dir)
+}
+
+// AuditResult is part of the audit log, oldest first.
+type AuditResult struct {
+	Count   int                 `json:"count"`
+	Entries []engine.AuditEntry `json:"entries"`
+}
+
+// Audit returns the last entries that match.
+func (a *App) Audit(ctx context.Context, filter engine.AuditFilter) (AuditResult, error) {
+	e, err := a.engineFor(ctx, policy.Admin)
+	if err != nil {
+		return AuditResult{}, err
+	}
+	entries, err := e.Audit(ctx, filter)
+	return AuditResult{len(entries), append([]engine.AuditEntry{}, entries...)}, err
+}

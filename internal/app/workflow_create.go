@@ -1,0 +1,132 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// CreateRequest is a definition, a template with its inputs, or an amendment.
+type CreateRequest struct {
+	def.Definition
+	Template   string `json:"template,omitempty" jsonschema:"Use this template instead of steps"`
+	WorkflowID string `json:"workflow_id,omitempty" jsonschema:"Amend this workflow: steps are replaced or added by id"`
+	SaveAs     string `json:"save_as,omitempty" jsonschema:"Also keep it as a template"`
+}
+
+// CreateResult describes the workflow that was created or amended.
+type CreateResult struct {
+	WorkflowID string     `json:"workflow_id"`
+	Name       string     `json:"name"`
+	State      flow.State `json:"state"`
+	StepCount  int        `json:"step_count"`
+	EdgeCount  int        `json:"edge_count"`
+	Reset      []string   `json:"reset,omitzero"` // by an amendment: the steps that now have to run
+	Cut        string     `json:"cut,omitempty"`
+	Template   string     `json:"template,omitempty"`        // where it was saved
+	Replaced   string     `json:"template_backup,omitempty"` // where the template that had the name is kept
+	Next       string     `json:"next,omitempty"`
+}
+
+// Create stores a draft, or amends a workflow. It starts nothing.
+func (a *App) Create(ctx context.Context, caller Caller, r CreateRequest) (result CreateResult, err error) {
+	e, err := a.engineFor(ctx, policy.Create)
+	if err = cmp.Or(err, engine.CheckTemplateName(r.SaveAs)); err != nil {
+		return result, err
+	}
+	id := r.WorkflowID
+	switch {
+	case r.Template != "" && (id != "" || len(r.Steps)+len(r.Edges)+len(r.RequiresEnv)+r.MaxParallel > 0 || r.Budget != def.Budget{}):
+		err = fault.New(fault.Invalid, "a template takes only inputs and a name").
+			WithHint("create the workflow from the template first, then amend it with workflow_id")
+	case r.Template != "":
+		var t engine.Template
+		if t, err = a.findTemplate(ctx, r.Template); err == nil {
+			t.Name = cmp.Or(r.Name, t.Name)
+			id, err = a.createFrom(ctx, e, caller, t, r.Inputs)
+		}
+	case id != "":
+		result.Reset, err = e.Amend(ctx, caller, id, r.Definition)
+		result.fitReset()
+	default:
+		r.Name = cmp.Or(r.Name, r.SaveAs, "workflow")
+		id, err = a.createFrom(ctx, e, caller, engine.Template{Definition: r.Definition}, nil)
+	}
+	if err != nil {
+		return result, err
+	}
+
+	var definition def.Definition
+	err = e.View(ctx, id, func(w *engine.Workflow) error {
+		result.WorkflowID, result.Name, result.State = w.ID, w.Mask(w.Plan.Name), w.State
+		result.StepCount, result.EdgeCount = len(w.Plan.Nodes), w.Plan.EdgeCount
+		result.Next, definition = guide{e, w, caller}.advise().Next, w.Plan.Definition
+		return nil
+	})
+	if err != nil || r.SaveAs == "" {
+		return result, err
+	}
+	if result.Template, result.Replaced, err = engine.SaveTemplate(a.userTemplates(), r.SaveAs, definition, a.Env.Now()); err != nil {
+		err = fault.New(fault.Storage, "workflow %s is stored, but its template is not: %w", result.WorkflowID, err).
+			WithHint("mend that, then pass workflow_id with save_as")
+	}
+	return result, err
+}
+
+func (r *CreateResult) fitReset() {
+	if n := fitting(r.Reset, MaxReply/2); n < len(r.Reset) {
+		r.Cut = fmt.Sprintf("%d more steps were reset; soloflow_status shows them as pending", len(r.Reset)-n)
+		r.Reset = r.Reset[:n]
+	}
+	r.Reset = append([]string{}, r.Reset...)
+}
+
+func (a *App) createFrom(ctx context.Context, e *engine.Engine, caller Caller, t engine.Template, inputs map[string]json.RawMessage) (string, error) {
+	plan, err := t.Plan(inputs)
+	if err != nil {
+		return "", err
+	}
+	id, err := e.Create(ctx, caller, engine.Draft{Plan: plan, Dir: a.Env.Dir, Template: t.Digest})
+	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.Denied {
+		err = t.File.Locate(err)
+	}
+	return id, err
+}
+
+// target is what a person's FILE|TEMPLATE|ID stands for: a workflow's id, or else a template.
+func (a *App) target(ctx context.Context, e *engine.Engine, name string) (id string, t engine.Template, err error) {
+	info, statErr := os.Stat(name)
+	isFile := statErr == nil && !info.IsDir()
+	// A program called "release" must not hide the template of that name.
+	if isFile && filepath.Ext(name) != "" || strings.ContainsRune(filepath.ToSlash(name), '/') {
+		t, err = engine.ReadTemplate(name)
+		return "", t, err
+	}
+	if t, err = a.findTemplate(ctx, name); fault.CodeOf(err) != fault.NotFound {
+		return "", t, err
+	}
+	hint := fault.HintOf(err)
+	err = e.View(ctx, name, func(w *engine.Workflow) error {
+		id = w.ID
+		return nil
+	})
+	switch {
+	case fault.CodeOf(err) != fault.NotFound:
+	case isFile:
+		t, err = engine.ReadTemplate(name)
+	default:
+		err = fault.New(fault.NotFound, "there is no file, template or workflow %q", name).
+			WithHint("`soloflow-mcp list` shows workflows and templates; of the templates, %s", hint)
+	}
+	return id, t, err
+}

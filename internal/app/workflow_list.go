@@ -1,0 +1,161 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+const defaultListed = 50
+
+// ListRequest selects workflows.
+type ListRequest struct {
+	State string `json:"state,omitempty"`
+	Limit int    `json:"limit,omitempty" jsonschema:"Default 50"`
+}
+
+// ListStates returns the values of [ListRequest.State].
+func ListStates() (names []string) {
+	for _, state := range flow.WorkflowStates() {
+		names = append(names, string(state))
+	}
+	return names
+}
+
+// ListResult has this folder's workflows first, and the last updated first.
+type ListResult struct {
+	Count     int              `json:"count"`
+	Workflows []ListedWorkflow `json:"workflows"`
+	Templates []ListedTemplate `json:"templates"`
+	Cut       string           `json:"cut,omitempty"`
+}
+
+// ListedWorkflow is a workflow with what blocks it.
+type ListedWorkflow struct {
+	engine.Summary
+	Advice
+}
+
+// ListedTemplate is a template that soloflow_create can use.
+type ListedTemplate struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description,omitempty"`
+	Inputs      []string `json:"inputs,omitempty"`
+	Path        string   `json:"path"`
+	Error       string   `json:"error,omitempty"` // why it cannot be read
+}
+
+// List returns workflows and templates.
+func (a *App) List(ctx context.Context, caller Caller, r ListRequest) (result ListResult, err error) {
+	states := flow.WorkflowStates()
+	if state := strings.ToLower(r.State); slices.Contains(ListStates(), state) {
+		states = []flow.State{flow.State(state)}
+	} else if state != "" {
+		return result, fault.New(fault.Invalid, "there is no state %q", r.State).WithHint("%s", fault.Suggest(state, ListStates()))
+	}
+	if r.Limit < 0 {
+		return result, fault.New(fault.Invalid, "limit cannot be negative").WithHint("leave it out for %d", defaultListed)
+	}
+	limit := cmp.Or(r.Limit, defaultListed)
+	if !caller.Person() {
+		limit = min(limit, MaxReply/100) // more could not fit
+	}
+	if result.Workflows, err = a.Workflows(ctx, caller, limit+1, states...); err != nil {
+		return result, err
+	}
+	result.Templates = a.templates()
+	workflows, templates := min(len(result.Workflows), limit), len(result.Templates)
+	if !caller.Person() {
+		templates = fitting(result.Templates, MaxReply/4)
+		workflows = fitting(result.Workflows[:workflows], MaxReply-maxLabel-size(result.Templates[:templates]))
+	}
+	if workflows < len(result.Workflows) {
+		result.Cut = "There are more workflows: filter by state, or run `soloflow-mcp list --limit N`. "
+	}
+	if templates < len(result.Templates) {
+		result.Cut += fmt.Sprintf("%d more templates: run `soloflow-mcp list`.", len(result.Templates)-templates)
+	}
+	result.Count, result.Cut = workflows, strings.TrimSpace(result.Cut)
+	result.Workflows, result.Templates = result.Workflows[:workflows], result.Templates[:templates]
+	return result, nil
+}
+
+// Workflows returns up to limit workflows in the given states, in the order of [ListResult].
+func (a *App) Workflows(ctx context.Context, caller Caller, limit int, states ...flow.State) ([]ListedWorkflow, error) {
+	e, err := a.engineFor(ctx, policy.Read)
+	if err != nil {
+		return nil, err
+	}
+	summaries, err := e.List(ctx, a.Env.Dir, states, limit)
+	if err != nil {
+		return nil, err
+	}
+	listed := make([]ListedWorkflow, 0, len(summaries))
+	for _, summary := range summaries {
+		entry := ListedWorkflow{Summary: summary}
+		if summary.State != flow.Completed {
+			err := e.View(ctx, summary.ID, func(w *engine.Workflow) error {
+				entry.State, entry.Advice = w.State, guide{e, w, caller}.advise()
+				return nil
+			})
+			if fault.CodeOf(err) == fault.NotFound { // pruned meanwhile
+				continue
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		if slices.Contains(states, entry.State) { // looking can find that it has ended
+			listed = append(listed, entry)
+		}
+	}
+	return listed, nil
+}
+
+func (a *App) templates() []ListedTemplate {
+	listed := []ListedTemplate{}
+	for _, entry := range a.library().Entries() {
+		t, err := engine.ReadTemplate(entry.Path)
+		item := ListedTemplate{Name: entry.Name, Path: entry.Path, Inputs: slices.Sorted(maps.Keys(t.Inputs))}
+		if item.Description, _ = clip(redact.Text(t.Description), maxLabel); err != nil {
+			item.Error, _ = clip(Refuse(err).Error, maxLabel)
+		}
+		listed = append(listed, item)
+	}
+	return listed
+}
+
+// PruneResult counts the finished workflows that were, or would be, deleted.
+type PruneResult struct {
+	Count int `json:"count"`
+}
+
+// Prunable counts the finished workflows that were last updated before a time.
+func (a *App) Prunable(ctx context.Context, before time.Time) (result PruneResult, err error) {
+	e, err := a.engineFor(ctx, policy.Delete)
+	if err == nil {
+		result.Count, err = e.Prunable(ctx, before)
+	}
+	return result, err
+}
+
+// Prune deletes what Prunable counts.
+func (a *App) Prune(ctx context.Context, before time.Time) (result PruneResult, err error) {
+	e, err := a.engineFor(ctx, policy.Delete)
+	if err == nil {
+		err = a.beforePrune(ctx)
+	}
+	if err == nil {
+		result.Count, err = e.Prune(ctx, before)
+	}
+	return result, err
+}

@@ -1,0 +1,128 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/document"
+)
+
+// guide describes a workflow from where one caller stands.
+type guide struct {
+	engine *engine.Engine
+	*engine.Workflow
+	caller Caller
+}
+
+// Advice says why a workflow is not done, and how to move it on.
+type Advice struct {
+	Blocked string `json:"blocked,omitempty"`
+	// Next is a literal tool call or command.
+	Next string `json:"next,omitempty"`
+}
+
+func (g guide) advise() Advice {
+	switch g.State {
+	case flow.Draft:
+		return Advice{"it has not been started", g.run(false)}
+	case flow.Failed:
+		return Advice{excerpt(g.Workflow, g.Error, maxLabel), g.run(true)}
+	case flow.Cancelled:
+		return Advice{"it was cancelled", g.run(true)}
+	case flow.Running:
+		return g.adviseRunning()
+	default:
+		return Advice{}
+	}
+}
+
+func (g guide) adviseRunning() Advice {
+	var held *flow.Step // by another agent
+	for _, s := range g.In(flow.Running) {
+		switch {
+		case !g.WithCaller(s):
+		case g.engine.Holds(g.caller, s):
+			return Advice{fmt.Sprintf("you hold step %q", s.ID), reportCall(g.ID, s.WorkID(), s.Attempts)}
+		case g.engine.Gone(s.Holder):
+			return Advice{fmt.Sprintf("the agent that held step %q has gone", s.ID), g.runByAgent()}
+		default:
+			held = s
+		}
+	}
+	switch waiting := g.In(flow.Waiting); {
+	case g.NeedsCaller():
+		return Advice{"steps are ready for an agent", g.runByAgent()}
+	case len(waiting) > 0:
+		return Advice{
+			fmt.Sprintf("step %q needs a person's answer: %s", waiting[0].ID, excerpt(g.Workflow, waiting[0].Question, maxLabel)),
+			command("approve", g.ID, waiting[0].ID),
+		}
+	case g.NeedsTrust() && !g.Trusted:
+		return Advice{"a person must trust the workflow before it starts sub-agents", command("trust", g.ID)}
+	case g.NeedsTrust():
+		return Advice{"sub-agents are waiting for a session that may start processes", command("run", g.ID)}
+	case g.Worker != "" || g.NeedsWorker():
+		return Advice{Next: g.run(false)}
+	case held != nil:
+		return Advice{fmt.Sprintf("another agent is working on step %q; resume takes it over", held.ID), g.run(false)}
+	}
+	return Advice{"it was amended", g.run(false)}
+}
+
+func (g guide) run(resume bool) string {
+	switch {
+	case g.caller.Person() && resume:
+		return command("run", g.ID, "--resume")
+	case g.caller.Person():
+		return command("run", g.ID)
+	case resume:
+		return toolCall("run", g.ID, "resume", true)
+	}
+	return toolCall("run", g.ID)
+}
+
+// runByAgent is the next step where prompts may be waiting, which a person cannot do.
+func (g guide) runByAgent() string {
+	prompts := slices.ContainsFunc(slices.Concat(g.In(flow.Ready), g.In(flow.Running)), func(s *flow.Step) bool { return s.Node.Prompt != "" })
+	if g.caller.Person() && prompts {
+		return toolCall("run", g.ID)
+	}
+	return g.run(false)
+}
+
+func reportCall(id, step string, attempt int) string {
+	return toolCall("report", id, "step_id", step, "attempt", attempt, "result", "…")
+}
+
+// toolCall spells out a call of a workflow tool, with more arguments as names and values.
+func toolCall(tool, id string, arguments ...any) string {
+	call := "soloflow_" + tool + ` {"workflow_id":"` + id + `"`
+	for pair := range slices.Chunk(arguments, 2) {
+		value, _ := document.Marshal(pair[1]) // text, a number or a bool
+		call += fmt.Sprintf(`,"%s":%s`, pair[0], value)
+	}
+	return call + "}"
+}
+
+// command spells out a command line that is safe to paste.
+func command(words ...string) string {
+	line := "soloflow-mcp"
+	for _, word := range words {
+		line += " " + shellWord(word)
+	}
+	return line
+}
+
+func shellWord(word string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
+	}
+	if word != "" && !strings.ContainsFunc(word, special) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,84 @@
+package app
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/engine/flow"
+)
+
+// ReadyStep is work that the calling agent holds. It is not masked.
+type ReadyStep struct {
+	ID          string            `json:"id"`
+	Name        string            `json:"name,omitempty"`
+	Attempt     int               `json:"attempt"`
+	Discipline  string            `json:"discipline,omitempty"`
+	Role        string            `json:"role,omitempty"`
+	Prompt      string            `json:"prompt,omitempty"`
+	Run         string            `json:"run,omitempty"`
+	Env         map[string]string `json:"env,omitempty"`
+	Interrupted bool              `json:"interrupted,omitempty"`
+	Cut         string            `json:"cut,omitempty"`
+}
+
+// handOver adds work to a status, in the room that the reply has left.
+// offset is where the text of each piece begins.
+func (s *Status) handOver(work []flow.Work, offset int) {
+	s.ReadySteps = make([]ReadyStep, len(work))
+	if len(work) == 0 {
+		return
+	}
+	s.Next = reportCall(s.WorkflowID, work[0].ID, work[0].Attempt)
+	s.Hint = "Do each of ready_steps, then report it with result or error."
+	if slices.ContainsFunc(work, func(w flow.Work) bool { return w.Run != "" }) {
+		s.Hint += " Run a `run` step in dir with its env, and report error if it exits non-zero."
+	}
+	if len(work) > 1 {
+		s.Hint += " They are independent: hand them to your own sub-agents at once."
+	}
+
+	texts, sizes := make([]string, len(work)), make([]int, len(work))
+	for i, w := range work {
+		name, _ := clip(w.Node.Name, maxLabel)
+		s.ReadySteps[i] = ReadyStep{
+			ID: w.ID, Name: name, Attempt: w.Attempt, Discipline: w.Discipline, Role: w.Node.Role, Interrupted: w.Interrupted,
+		}
+		texts[i] = from(asText(w), offset)
+		sizes[i] = encodedSize(texts[i])
+	}
+	const cutNote = 160 // and the step's id
+	room := MaxReply - size(s) - len(`"success":true,`)
+	for _, w := range work {
+		room -= cutNote + 2*len(w.ID)
+	}
+	share := flow.Share(room, sizes)
+	for i, w := range work {
+		step := &s.ReadySteps[i]
+		if sizes[i] <= share && offset == 0 {
+			step.Prompt, step.Run, step.Env = w.Prompt, w.Run, w.Env
+			continue
+		}
+		head, rest := clip(texts[i], share)
+		if step.Prompt = head; w.Run != "" {
+			step.Prompt, step.Run = "", head
+		}
+		if rest > 0 {
+			step.Cut = fmt.Sprintf("%d more bytes; before you start, get them with %s", rest,
+				toolCall("run", s.WorkflowID, "step_id", w.ID, "offset", offset+len(head)))
+		}
+	}
+}
+
+// asText returns work as one text that can be sent in parts: its variables become shell assignments.
+func asText(w flow.Work) string {
+	if len(w.Env) == 0 {
+		return w.Prompt + w.Run
+	}
+	var b strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(w.Env)) {
+		fmt.Fprintf(&b, "export %s=%s\n", name, shellWord(w.Env[name]))
+	}
+	return b.String() + w.Prompt + w.Run
+}

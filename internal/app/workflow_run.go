@@ -1,0 +1,213 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/trace"
+)
+
+const (
+	defaultWait = 30 * time.Second
+	// maxWait leaves room for the reply within 45 s; OpenCode gives up at 60.
+	maxWait = 44 * time.Second
+	forever = time.Duration(math.MaxInt64 / 2)
+)
+
+// Waiter is a caller that may be kept waiting.
+type Waiter struct {
+	Caller
+	// CanAsk says that the front end can put an approval to a person.
+	CanAsk bool
+	// Progress, if set, is given the status now and then during the wait.
+	Progress func(Status)
+}
+
+// limit returns how long to wait. A person can always press Ctrl-C.
+func (w Waiter) limit(seconds *float64, otherwise time.Duration) time.Duration {
+	switch {
+	case seconds == nil && w.Person():
+		return forever
+	case seconds == nil:
+		return otherwise
+	case w.Person():
+		return def.Seconds(*seconds)
+	}
+	return min(def.Seconds(*seconds), maxWait)
+}
+
+func (w Waiter) observer(e *engine.Engine) func(*engine.Workflow) {
+	const interval = 100 * time.Millisecond
+	var last time.Time
+	return func(workflow *engine.Workflow) {
+		if w.Progress != nil && time.Since(last) >= interval {
+			w.Progress(guide{e, workflow, w.Caller}.status(glance))
+			last = time.Now()
+		}
+	}
+}
+
+func (w Waiter) patience(e *engine.Engine, seconds *float64) engine.Patience {
+	return engine.Patience{Longest: w.limit(seconds, defaultWait), CanAsk: w.CanAsk, Observe: w.observer(e)}
+}
+
+// RunRequest starts, resumes or joins a workflow.
+type RunRequest struct {
+	WorkflowID  string   `json:"workflow_id"`
+	Resume      bool     `json:"resume,omitempty" jsonschema:"Rerun what failed or was cancelled; take over held steps"`
+	From        string   `json:"from,omitempty" jsonschema:"Rerun this step and its dependants"`
+	Agent       string   `json:"agent,omitempty" jsonschema:"Give prompts to this sub-agent"`
+	WaitSeconds *float64 `json:"wait_seconds,omitempty" jsonschema:"Default 30, at most 45"`
+	StepID      string   `json:"step_id,omitempty" jsonschema:"With offset: the rest of a cut ready step"`
+	Offset      int      `json:"offset,omitempty"`
+}
+
+// Run moves a workflow on, and returns when there is work for the caller, when
+// nothing more can happen without someone, or when the wait is over.
+func (a *App) Run(ctx context.Context, w Waiter, r RunRequest) (Status, error) {
+	e, err := a.engineFor(ctx, policy.Execute)
+	if err != nil {
+		return Status{}, err
+	}
+	work, err := e.Run(ctx, w.Caller, r.WorkflowID, flow.Run{Resume: r.Resume, From: r.From, Agent: r.Agent}, w.patience(e, r.WaitSeconds))
+	if err != nil {
+		return Status{}, err
+	}
+	if i := slices.IndexFunc(work, func(piece flow.Work) bool { return piece.ID == r.StepID }); i >= 0 {
+		return afterMove(ctx, e, w.Caller, r.WorkflowID, work[i:i+1], r.Offset)
+	}
+	return afterMove(ctx, e, w.Caller, r.WorkflowID, work, 0)
+}
+
+// Prepare turns what a person asked to run into a request: a file or template
+// becomes a new workflow, and prompts go to the configured agent by default.
+func (a *App) Prepare(ctx context.Context, name string, inputs map[string]json.RawMessage, r RunRequest) (RunRequest, error) {
+	e, err := a.engineFor(ctx, policy.Admin) // running from the command line trusts
+	if err != nil {
+		return r, err
+	}
+	r.Agent = strings.ToLower(cmp.Or(r.Agent, a.config.DefaultAgent))
+	id, t, err := a.target(ctx, e, name)
+	switch err = cmp.Or(err, a.config.Agents().Check(r.Agent)); {
+	case err != nil:
+	case id != "" && len(inputs) > 0:
+		err = fault.New(fault.Invalid, "workflow %s has its inputs already", id).WithHint("run its file or template again with the new ones")
+	case id == "" && (r.Resume || r.From != ""):
+		err = fault.New(fault.Invalid, "%s would start a new workflow, which has nothing to resume", name).
+			WithHint("pass the id of the earlier run; `soloflow-mcp list` shows it")
+	case id == "":
+		id, err = a.createFrom(ctx, e, Caller{}, t, inputs)
+	}
+	r.WorkflowID = id
+	return r, err
+}
+
+// ReportRequest is the caller's word on a ready step.
+type ReportRequest struct {
+	WorkflowID  string          `json:"workflow_id"`
+	StepID      string          `json:"step_id"`
+	Result      json.RawMessage `json:"result,omitempty" jsonschema:"The step's output; for a command, what it printed"`
+	Error       string          `json:"error,omitempty" jsonschema:"Why it failed"`
+	Handoff     string          `json:"handoff,omitempty" jsonschema:"Give the step back, with a note for the next agent"`
+	Attempt     int             `json:"attempt,omitempty"`
+	Usage       Usage           `json:"usage,omitzero"`
+	WaitSeconds *float64        `json:"wait_seconds,omitempty"`
+}
+
+// Usage is what the caller says that a step cost.
+type Usage struct {
+	InputTokens  int64   `json:"input_tokens,omitempty"`
+	OutputTokens int64   `json:"output_tokens,omitempty"`
+	CostUSD      float64 `json:"cost_usd,omitempty"`
+}
+
+// Report records a step's outcome and goes on as Run does.
+func (a *App) Report(ctx context.Context, w Waiter, r ReportRequest) (Status, error) {
+	e, err := a.engineFor(ctx, policy.Execute)
+	if err = cmp.Or(err, r.validate()); err != nil {
+		return Status{}, err
+	}
+	report := flow.Report{Work: r.StepID, Attempt: r.Attempt, Handoff: r.Handoff, Result: flow.Result{Output: r.Result, Error: r.Error}}
+	if u := r.Usage; u != (Usage{}) {
+		report.Effort = &flow.Effort{Usage: trace.Usage{InputTokens: u.InputTokens, OutputTokens: u.OutputTokens, CostUSD: u.CostUSD}}
+	}
+	work, err := e.Report(ctx, w.Caller, r.WorkflowID, report, w.patience(e, r.WaitSeconds))
+	if err != nil {
+		return Status{}, err
+	}
+	return afterMove(ctx, e, w.Caller, r.WorkflowID, work, 0)
+}
+
+func (r ReportRequest) validate() error {
+	const hint = "pass result if it is done, error if it failed, or handoff to give it back"
+	failedOrGivenBack := r.Error != "" || r.Handoff != ""
+	switch {
+	case r.Result == nil && !failedOrGivenBack:
+		return fault.New(fault.Invalid, "the report has no result, error or handoff").WithHint(hint)
+	// Models fill the fields that they do not use with null or "".
+	case r.Error != "" && r.Handoff != "", failedOrGivenBack && document.Text(r.Result) != "":
+		return fault.New(fault.Invalid, "a report takes only one of result, error and handoff").WithHint(hint)
+	case min(r.Usage.InputTokens, r.Usage.OutputTokens) < 0 || r.Usage.CostUSD < 0:
+		return fault.New(fault.Invalid, "usage cannot be negative").WithHint("leave it out if it is unknown")
+	}
+	return nil
+}
+
+// CancelRequest names the workflow to stop.
+type CancelRequest struct {
+	WorkflowID string `json:"workflow_id"`
+}
+
+// CancelResult is the state that the workflow is left in.
+type CancelResult struct {
+	WorkflowID string     `json:"workflow_id"`
+	State      flow.State `json:"state"`
+	Message    string     `json:"message"`
+	Next       string     `json:"next,omitempty"`
+}
+
+// Cancel stops a workflow and its processes. Repeating it is harmless.
+func (a *App) Cancel(ctx context.Context, caller Caller, r CancelRequest) (result CancelResult, err error) {
+	e, err := a.engineFor(ctx, policy.Cancel)
+	if err == nil {
+		err = e.Cancel(ctx, caller, r.WorkflowID)
+	}
+	if err != nil {
+		return result, err
+	}
+	err = e.View(ctx, r.WorkflowID, func(w *engine.Workflow) error {
+		result = CancelResult{w.ID, w.State, "Cancelled. Finished steps keep their outputs.", guide{e, w, caller}.advise().Next}
+		if w.State != flow.Cancelled {
+			result.Message = "Nothing was cancelled: the workflow is " + string(w.State) + "."
+		}
+		return nil
+	})
+	return result, err
+}
+
+// afterMove returns the status that answers a run, a report or a decision.
+func afterMove(ctx context.Context, e *engine.Engine, caller Caller, id string, work []flow.Work, offset int) (status Status, err error) {
+	err = e.View(ctx, id, func(w *engine.Workflow) error {
+		extent := summary
+		if caller.Person() {
+			extent = everything
+		} else if len(work) > 0 {
+			extent = glance
+		}
+		status = guide{e, w, caller}.status(extent)
+		status.handOver(work, offset)
+		return nil
+	})
+	return status, err
+}

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/trace"
+)
+
+func stateStyle(state flow.State) style {
+	switch state {
+	case flow.Completed:
+		return green
+	case flow.Failed:
+		return red
+	case flow.Running, flow.Ready:
+		return cyan
+	case flow.Waiting:
+		return yellow
+	default:
+		return dim
+	}
+}
+
+func (p *page) status(s app.Status) {
+	switch {
+	case s.Graph != "":
+		p.WriteString(plain(s.Graph))
+	case s.Step != nil:
+		p.stepDetail(s.Step)
+	default:
+		p.steps(s)
+		for _, step := range s.Steps {
+			if step.State == flow.Failed && strings.Contains(step.Error, "\n") {
+				p.section("Step "+step.ID+" failed", step.Error)
+				break
+			}
+		}
+		if s.State == flow.Failed && s.Progress.Failed > 0 {
+			s.Blocked = "" // the table has said it
+		}
+		p.advice(s.Advice)
+		if strings.HasPrefix(s.Next, "soloflow_") {
+			p.line("      Ask an agent to continue workflow %s, or: soloflow-mcp run %s --resume --agent claude", s.WorkflowID, s.WorkflowID)
+		}
+	}
+}
+
+func (p *page) steps(s app.Status) {
+	facts := fmt.Sprintf("%d of %d steps", s.Progress.Completed, s.Progress.Total)
+	if s.Usage != (trace.Usage{}) {
+		facts += fmt.Sprintf(" · %d tokens · $%.4f", s.Usage.Tokens(), s.Usage.CostUSD)
+	}
+	p.table([][]any{{bold.of(fit(s.Name, 30)), s.WorkflowID, stateStyle(s.State).of(string(s.State)), facts}})
+	rows := make([][]any, len(s.Steps))
+	for i, step := range s.Steps {
+		who := step.Kind
+		if step.Gated {
+			who = "person, " + who
+		}
+		if step.Attempts > 1 {
+			who += fmt.Sprintf(" ×%d", step.Attempts)
+		}
+		note, _, _ := strings.Cut(cmp.Or(step.Question, step.Error), "\n")
+		note = cmp.Or(note, document.Text(step.Output))
+		rows[i] = []any{"", fit(step.ID, 30), stateStyle(step.State).of(string(step.State)), dim.of(who), note[:min(len(note), 4*p.width)]}
+	}
+	p.table(rows)
+}
+
+func (p *page) advice(a app.Advice) {
+	if a != (app.Advice{}) {
+		p.line("")
+	}
+	if a.Blocked != "" {
+		p.line("%s %s", dim.of("Why: "), oneLine(a.Blocked))
+	}
+	if a.Next != "" {
+		p.line("%s %s", dim.of("Next:"), a.Next)
+	}
+}
+
+// section adds a heading and its text, if there is any.
+func (p *page) section(heading, text string) {
+	if text != "" {
+		p.line("\n%s\n%s", bold.of(heading), strings.TrimRight(text, "\n"))
+	}
+}
+
+func (p *page) stepDetail(d *app.StepDetail) {
+	p.line("%s  %s", bold.of(d.ID), stateStyle(d.State).of(string(d.State)))
+	definition, _ := document.YAML(d.Definition) // it is JSON already
+	p.section("Definition", string(definition))
+	p.section("Item", document.Text(d.Item))
+	p.section("Question", d.Question)
+	for _, given := range d.Given {
+		p.section(given.Name, given.Text)
+	}
+	p.section("Output", document.Text(d.Output))
+	p.section("Standard error", d.Stderr)
+	p.section("Error", d.Error)
+	rows := make([][]any, len(d.Attempts))
+	for i, a := range d.Attempts {
+		rows[i] = []any{a.Metadata.Attempt, a.Status, trace.Round(time.Duration(a.DurationMS * 1e6)), a.Metadata.Agent, a.ErrorMessage}
+	}
+	if len(rows) > 0 {
+		p.line("\n%s", bold.of("Attempts"))
+	}
+	p.table(rows)
+}
+
+// display redraws a running workflow in place, on a terminal. Anywhere else it shows nothing.
+type display struct {
+	newPage func() *page
+	out     io.Writer // nil if there is no terminal
+	lines   int
+}
+
+func (c *cli) newDisplay() *display {
+	d := &display{newPage: c.newPage}
+	if !c.json && isTerminal(c.stdout) && c.env.Getenv("TERM") != "dumb" {
+		d.out = c.stdout
+	}
+	return d
+}
+
+// progress returns show, or nil if nobody would see it.
+func (d *display) progress() func(app.Status) {
+	if d.out == nil {
+		return nil
+	}
+	return d.show
+}
+
+func (d *display) show(s app.Status) {
+	if d.out == nil {
+		return
+	}
+	p := d.newPage()
+	p.steps(s)
+	// Lines that wrap could not be counted, so wrapping is off while they are drawn.
+	fmt.Fprint(d.out, d.erasure()+"\x1b[?7l"+p.String()+"\x1b[?7h")
+	d.lines = strings.Count(p.String(), "\n")
+}
+
+func (d *display) clear() {
+	if d.lines > 0 {
+		fmt.Fprint(d.out, d.erasure())
+		d.lines = 0
+	}
+}
+
+func (d *display) erasure() string { return "\r" + strings.Repeat("\x1b[A", d.lines) + "\x1b[J" }

@@ -1,0 +1,105 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/engine/agent"
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// checker keeps the first mistake that it finds.
+type checker struct{ err error }
+
+func (c *checker) require(ok bool, message, hint string, at ...any) {
+	if !ok && c.err == nil {
+		c.err = document.At(fault.New(fault.Invalid, "%s", message).WithHint("%s", hint), at...)
+	}
+}
+
+// choice returns value as known spells it.
+func choice[T ~string](c *checker, value T, known []T, at ...any) T {
+	names := make([]string, len(known))
+	for i, name := range known {
+		if names[i] = string(name); strings.EqualFold(names[i], string(value)) {
+			return name
+		}
+	}
+	c.require(false, strconv.Quote(string(value))+" is unknown", fault.Suggest(string(value), names), at...)
+	return value
+}
+
+// rekey returns m with its keys as known spells them.
+func rekey[V any](c *checker, m map[string]V, known []string, at ...any) map[string]V {
+	spelt := make(map[string]V, len(m))
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		spelt[choice(c, key, known, append(at, key)...)] = m[key]
+	}
+	return spelt
+}
+
+// validate also settles the letter case of the names that it checks.
+func (c *Config) validate() error {
+	var check checker
+	builtIn := append(agent.Names(), def.Caller)
+	for name, command := range c.Commands {
+		check.require(!slices.Contains(builtIn, name) && name == strings.ToLower(name) && name != "",
+			"this cannot name an agent", "use a name of your own, in lower case", "agents", name)
+		check.require(command != "", "the command is missing", "write one that reads a prompt and prints an answer", "agents", name)
+	}
+	for name, command := range c.Providers {
+		check.require(name != "memory" && name != "recall" && !strings.HasPrefix(name, "file:"),
+			"this name is built in", "use another", "context_providers", name)
+		check.require(command != "", "the command is missing", "write one that prints the background material", "context_providers", name)
+	}
+	agents := c.Agents().Names()
+	if c.DefaultAgent != "" {
+		c.DefaultAgent = choice(&check, c.DefaultAgent, agents, "default_agent")
+	}
+	c.Disciplines = rekey(&check, c.Disciplines, def.Disciplines(), "disciplines")
+	for name, assigned := range c.Disciplines {
+		check.require(assigned.Model == "" || assigned.Agent != "", "a model belongs to an agent", "name the agent beside it", "disciplines", name, "model")
+		assigned.Agent = choice(&check, cmp.Or(assigned.Agent, def.Caller), agents, "disciplines", name, "agent")
+		c.Disciplines[name] = assigned
+	}
+	for name, rights := range c.Principals {
+		for i := range rights {
+			rights[i] = choice(&check, rights[i], policy.Rights(), "principals", name, i)
+		}
+		// A grant under a near miss would leave the real principal with its defaults.
+		check.require(!strings.EqualFold(name, policy.Person) && (name == policy.Agent || !strings.EqualFold(name, policy.Agent)),
+			"this name is reserved", `write "agent" for a server without --as; "user" is you at the command line, with every right`, "principals", name)
+	}
+	c.Recall.Folders = rekey(&check, c.Recall.Folders, agent.Names(), "recall", "folders")
+	validatePolicy(&check, &c.Policy)
+	return check.err
+}
+
+func validatePolicy(check *checker, p *policy.Policy) {
+	check.require(p.AllowedDisciplines == nil || len(p.AllowedDisciplines) > 0,
+		"no prompt could run", "list at least one, or remove the setting", "policy", "allowed_disciplines")
+	for i, name := range p.AllowedDisciplines {
+		p.AllowedDisciplines[i] = choice(check, name, def.Disciplines(), "policy", "allowed_disciplines", i)
+	}
+	for i, pattern := range p.RequireApprovalFor {
+		_, err := path.Match(pattern, "")
+		check.require(err == nil && pattern != "", "this is not a pattern", "write run, prompt, a discipline, or a step id with * and ?",
+			"policy", "require_approval_for", i)
+	}
+	for field, ok := range map[string]bool{
+		"max_parallel_workflows": p.MaxParallelWorkflows >= 0,
+		"max_run_seconds":        p.MaxRunSeconds >= 0,
+		"max_retries":            p.MaxRetries == nil || *p.MaxRetries >= 0,
+		"budget":                 p.Budget.Tokens >= 0 && p.Budget.CostUSD >= 0,
+		"daily_budget":           p.DailyBudget.Tokens >= 0 && p.DailyBudget.CostUSD >= 0,
+	} {
+		check.require(ok, "it cannot be negative", "remove it for no limit", "policy", field)
+	}
+}

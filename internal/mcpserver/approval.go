@@ -1,0 +1,87 @@
+package mcpserver
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// pendingApproval is the subject of an approval's dialog.
+type pendingApproval struct {
+	*app.Question
+	round int // dialogs so far in this call
+}
+
+// maxRounds keeps one call under the library's limit on dialogs.
+const maxRounds = 5
+
+// move makes a call that moves a workflow on, and puts an approval that then
+// waits to the client's user. The client repeats the call with the answer, and
+// that repeat must not resume or report a second time.
+func (s *Server) move(ctx context.Context, c call, wait *float64, first func(app.Waiter) (app.Status, error)) (any, error) {
+	subject, answer := s.answered(c)
+	pending, repeated := subject.(pendingApproval)
+	waiter := app.Waiter{Caller: c.Caller, CanAsk: c.canAsk && pending.round < maxRounds && (!repeated || answer != noAnswer)}
+	carryOn := func() (app.Status, error) {
+		return s.app.Run(ctx, waiter, app.RunRequest{WorkflowID: pending.WorkflowID, WaitSeconds: wait})
+	}
+
+	var status app.Status
+	var err error
+	switch {
+	case !repeated:
+		status, err = first(waiter)
+	case answer == noAnswer:
+		status, err = carryOn()
+	default:
+		status, err = s.app.Decide(ctx, waiter, pending.Question, app.Answer{Approve: answer == yes, WaitSeconds: wait})
+		if fault.CodeOf(err) == fault.Conflict { // it was answered elsewhere, expired or changed meanwhile
+			status, err = carryOn()
+		}
+	}
+	if err != nil || status.Question == nil || !waiter.CanAsk || len(status.ReadySteps) > 0 {
+		return status, err
+	}
+	return s.ask(dialog(status.Question), pendingApproval{status.Question, pending.round + 1}), nil
+}
+
+// dialog fits a question into the four short lines that every client shows.
+func dialog(q *app.Question) string {
+	first, rest := cutLine(q.Text)
+	lines := []string{first}
+	if rest != "" {
+		lines = append(lines, oneLine(rest))
+	}
+	for _, given := range q.Given[:min(len(q.Given), 3-len(lines))] {
+		lines = append(lines, oneLine(given.Name+": "+given.Text))
+	}
+	return strings.Join(append(lines, oneLine("More: "+q.Command)), "\n")
+}
+
+func oneLine(text string) string {
+	line, rest := cutLine(text)
+	if rest != "" {
+		return line + "…"
+	}
+	return line
+}
+
+// cutLine returns as much of text as a dialog's line shows, and the rest.
+func cutLine(text string) (line, rest string) {
+	room := 70
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}), " ")
+	for g := uniseg.NewGraphemes(text); g.Next(); {
+		if room -= g.Width(); room < 0 {
+			end, _ := g.Positions()
+			return text[:end], text[end:]
+		}
+	}
+	return text, ""
+}
