@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/schema"
 )
 
 // Decode fills the struct that into points to from valid JSON, by its `json`
@@ -74,8 +75,8 @@ func (d decoder) decode(from gjson.Result, to reflect.Value) error {
 		ok = from.Type != gjson.JSON && decodeScalar(from, to)
 	}
 	if !ok {
-		return fault.New(fault.Invalid, "expected %s, not %.40s", describe(to.Type()), from.Raw).
-			WithHint("write %s here", describe(to.Type()))
+		return fault.New(fault.Invalid, "expected %s, not %.40s", schema.Describe(to.Type()), from.Raw).
+			WithHint("write %s here", schema.Describe(to.Type()))
 	}
 	return nil
 }
@@ -191,24 +192,4 @@ func givenTwice() error {
 // fold makes max_parallel, max-parallel and maxParallel one name.
 func fold(name string) string {
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
-}
-
-// describe names the kind of JSON value that t holds, such as "a whole number".
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return describe(t.Elem())
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Int, reflect.Int64:
-		return "a whole number"
-	case reflect.Float64:
-		return "a number"
-	case reflect.Slice, reflect.Array:
-		return "a list"
-	case reflect.Map, reflect.Struct:
-		return "an object of names and values"
-	default:
-		return "text"
-	}
 }

@@ -1,5 +1,5 @@
-// Package schema describes Go types as JSON Schema, in the dialect that every
-// MCP client keeps intact.
+// Package schema describes Go types to the outside: as JSON Schema in the
+// dialect that every MCP client keeps intact, and in words for error messages.
 package schema
 
 import (
@@ -47,4 +47,24 @@ func simplify(s *jsonschema.Schema, choices map[string][]string) {
 	}
 	simplify(s.Items, choices)
 	simplify(s.AdditionalProperties, choices)
+}
+
+// Describe names the kind of JSON value that t holds, such as "a whole number".
+func Describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Pointer:
+		return Describe(t.Elem())
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Int, reflect.Int64:
+		return "a whole number"
+	case reflect.Float64:
+		return "a number"
+	case reflect.Slice, reflect.Array:
+		return "a list"
+	case reflect.Map, reflect.Struct:
+		return "an object of names and values"
+	default:
+		return "text"
+	}
 }
