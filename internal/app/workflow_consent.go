@@ -36,7 +36,7 @@ func (g guide) question(s *flow.Step, room int) *Question {
 	q := &Question{WorkflowID: g.ID, StepID: s.ID, Text: g.Mask(s.Question), Command: command("status", g.ID, "--step-id", s.ID), asked: s.Asked}
 	add := func(name, text string) {
 		if text != "" {
-			q.Given = append(q.Given, Fact{name, excerpt(g.Workflow, text, room)})
+			q.Given = append(q.Given, Fact{name, g.excerpt(text, room)})
 		}
 	}
 	// A group has no item yet, and any other error will fail the step with its reason.

@@ -17,7 +17,7 @@ func (g guide) mermaid() string {
 	b.WriteString("flowchart TD\n")
 	for i, n := range g.Plan.Nodes {
 		s := g.Slot(i, 0)
-		label, who := excerpt(g.Workflow, cmp.Or(n.Name, n.ID), maxLabel), kindOf(n)
+		label, who := g.excerpt(cmp.Or(n.Name, n.ID), maxLabel), kindOf(n)
 		if s.Items > 0 {
 			label += fmt.Sprintf(" ×%d", s.Items)
 		}

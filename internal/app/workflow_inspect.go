@@ -141,7 +141,7 @@ func (g guide) inspect(r StatusRequest, spans trace.Trace) (status Status, err e
 func (g guide) detail(s *flow.Step, spans trace.Trace, room int) *StepDetail {
 	within := func(value json.RawMessage, room int) json.RawMessage {
 		if value = g.MaskJSON(value); len(value) > room {
-			return document.Quote(excerpt(g.Workflow, string(value), room))
+			return document.Quote(g.excerpt(string(value), room))
 		}
 		return value
 	}
@@ -149,8 +149,8 @@ func (g guide) detail(s *flow.Step, spans trace.Trace, room int) *StepDetail {
 	stderr := g.Mask(s.Stderr)
 	d := &StepDetail{
 		ID: s.ID, State: s.State, Definition: within(definition, 2*room), Item: within(s.Item, room/2),
-		Stderr: excerpt(g.Workflow, flow.Shorten(stderr, room/2), room), Error: excerpt(g.Workflow, s.Error, room),
-		Question: excerpt(g.Workflow, s.Question, room), Attempts: []trace.ExportedSpan{},
+		Stderr: g.excerpt(flow.Shorten(stderr, room/2), room), Error: g.excerpt(s.Error, room),
+		Question: g.excerpt(s.Question, room), Attempts: []trace.ExportedSpan{},
 	}
 	if s.State == flow.Waiting {
 		d.Given = g.question(s, room).Given

@@ -30,7 +30,7 @@ func (g guide) advise() Advice {
 	case flow.Draft:
 		return Advice{"it has not been started", g.run(false)}
 	case flow.Failed:
-		return Advice{excerpt(g.Workflow, g.Error, maxLabel), g.run(true)}
+		return Advice{g.excerpt(g.Error, maxLabel), g.run(true)}
 	case flow.Cancelled:
 		return Advice{"it was cancelled", g.run(true)}
 	case flow.Running:
@@ -58,7 +58,7 @@ func (g guide) adviseRunning() Advice {
 		return Advice{"steps are ready for an agent", g.runByAgent()}
 	case len(waiting) > 0:
 		return Advice{
-			fmt.Sprintf("step %q needs a person's answer: %s", waiting[0].ID, excerpt(g.Workflow, waiting[0].Question, maxLabel)),
+			fmt.Sprintf("step %q needs a person's answer: %s", waiting[0].ID, g.excerpt(waiting[0].Question, maxLabel)),
 			command("approve", g.ID, waiting[0].ID),
 		}
 	case g.NeedsTrust() && !g.Trusted:

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/internal/document"
@@ -91,7 +90,7 @@ const maxLabel = 300
 
 func (g guide) status(x extent) Status {
 	s := Status{
-		WorkflowID: g.ID, Name: g.Mask(g.Plan.Name), State: g.State, Dir: g.Dir, Error: excerpt(g.Workflow, g.Error, 3*maxLabel),
+		WorkflowID: g.ID, Name: g.Mask(g.Plan.Name), State: g.State, Dir: g.Dir, Error: g.excerpt(g.Error, 3*maxLabel),
 		Usage: g.Usage, Trusted: g.Trusted, CreatedAt: trace.Seconds(g.CreatedAt), UpdatedAt: trace.Seconds(g.UpdatedAt), Advice: g.advise(),
 		Progress: Progress{
 			g.Count(), g.Count(flow.Completed), g.Count(flow.Failed), g.Count(flow.Ready), g.Count(flow.Running),
@@ -173,12 +172,12 @@ func (g guide) steps(shown []*flow.Step, room int) []StepStatus {
 
 func (g guide) step(s *flow.Step, room int) StepStatus {
 	status := StepStatus{
-		ID: s.ID, Name: excerpt(g.Workflow, s.Node.Name, maxLabel), State: s.State, Kind: kindOf(s.Node), Attempts: s.Attempts,
+		ID: s.ID, Name: g.excerpt(s.Node.Name, maxLabel), State: s.State, Kind: kindOf(s.Node), Attempts: s.Attempts,
 		Gated: s.Node.Kind != def.Approval && (s.Node.Approval != "" || s.Asked > 0), Discipline: cmp.Or(s.Discipline, s.Node.Discipline),
-		Error: excerpt(g.Workflow, s.Error, room), Reported: s.Reported,
+		Error: g.excerpt(s.Error, room), Reported: s.Reported,
 	}
 	if s.State == flow.Waiting {
-		status.Question = excerpt(g.Workflow, s.Question, room)
+		status.Question = g.excerpt(s.Question, room)
 	}
 	if s.Size == 0 {
 		if s.State == flow.Skipped {
@@ -192,7 +191,7 @@ func (g guide) step(s *flow.Step, room int) StepStatus {
 		return status
 	}
 	text := document.Text(output)
-	head := excerpt(g.Workflow, text, room)
+	head := g.excerpt(text, room)
 	status.Output, status.OutputCut = document.Quote(head), max(len(text)-len(head), 1)
 	return status
 }
@@ -210,12 +209,12 @@ func kindOf(n *def.Node) string {
 }
 
 // excerpt returns the masked start of text. It masks before it cuts, since half a secret has lost its shape.
-func excerpt(w *engine.Workflow, text string, room int) string {
+func (g guide) excerpt(text string, room int) string {
 	const longestSecret = 8 << 10
 	if len(text)-longestSecret > room {
 		text = text[:room+longestSecret]
 	}
-	text = w.Mask(text)
+	text = g.Mask(text)
 	if _, rest := clip(text, room); rest > 0 {
 		text, _ = clip(text, room-len("…"))
 		text += "…"
