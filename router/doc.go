@@ -5,8 +5,8 @@
 //   - [Route] is pure: it does no I/O, keeps no state and needs no start-up,
 //     because its model is a table that the compiler lays out.
 //   - Its cost is bounded: of a long task it reads only the two ends.
-//   - [Quick] needs a word that speaks for it. A task that is not clearly
-//     something else is [Deep].
+//   - [Quick] needs a word that speaks for it, in a task that was read in full.
+//     A task that is not clearly something else is [Deep].
 //   - Reasoning quotes the lexicon and never the task, so it can hold no secret.
 //
 // The model is trained from the lexicon and the model-labelled examples in

@@ -1,6 +1,7 @@
 package router
 
 import (
+	"cmp"
 	"strings"
 
 	"soloflow.invalid/soloflow.git/router/internal/model"
@@ -9,19 +10,19 @@ import (
 // maxReasons keeps an explanation to a line.
 const maxReasons = 3
 
-func explain(cues []model.Cue, chosen, likeliest model.Class) string {
+func explain(cues []*model.Phrase, chosen, likeliest model.Class) string {
 	reasons := trained.Evidence(cues, likeliest)
 	switch {
 	case len(reasons) == 0:
 		return "Nothing clearly marks it as quick, visual or ultrabrain, so it gets the default."
 	case chosen != likeliest:
-		return "It mentions " + list(reasons) + ", which is too little to be sure of " + likeliest.String() + ", so it gets the default."
+		return "It mentions " + list(reasons) + ", but that is not enough to be sure of " + likeliest.String() + ", so it gets the default."
 	}
 	return "It mentions " + list(reasons) + "."
 }
 
 // list words the strongest cues as in `colour ("darker") and a size`.
-func list(cues []model.Cue) string {
+func list(cues []*model.Phrase) string {
 	cues = cues[:min(len(cues), maxReasons)]
 	var b strings.Builder
 	for i, cue := range cues {
@@ -33,8 +34,8 @@ func list(cues []model.Cue) string {
 			b.WriteString(", ")
 		}
 		b.WriteString(trained.Concepts[cue.Concept].Name)
-		if !strings.Contains(cue.Words, "<") { // a placeholder would mean nothing to the reader
-			b.WriteString(" (“" + cue.Words + "”)")
+		if !strings.Contains(cue.Text, "<") { // a placeholder would mean nothing to the reader
+			b.WriteString(" (“" + cmp.Or(cue.Written, cue.Text) + "”)")
 		}
 	}
 	return b.String()

@@ -1,11 +1,6 @@
 package router
 
-import (
-	"math"
-	"slices"
-
-	"soloflow.invalid/soloflow.git/router/internal/model"
-)
+import "math"
 
 // Discipline is a kind of work. Configuration maps each to an agent and a model.
 type Discipline string
@@ -32,10 +27,9 @@ func Route(task string) Decision {
 	cues := trained.Read(task)
 	odds := trained.Odds(cues)
 	chosen := trained.Choose(cues, odds)
-	likeliest := model.Class(slices.Index(odds[:], slices.Max(odds[:])))
 	return Decision{
 		Discipline: Discipline(chosen.String()),
 		Confidence: math.Round(odds[chosen]*100) / 100,
-		Reasoning:  explain(cues, chosen, likeliest),
+		Reasoning:  explain(cues, chosen, odds.Likeliest()),
 	}
 }

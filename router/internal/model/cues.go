@@ -1,7 +1,6 @@
 package model
 
 import (
-	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -11,9 +10,11 @@ import (
 // Phrase is one entry of the lexicon.
 type Phrase struct {
 	Text    string // as Normalize writes it
+	Written string // as the lexicon spells it, where that differs
 	Concept int16  // an index into Concepts, or one of the marks below
 	Shorter int16  // the longest other phrase that Text begins with, or -1
 	Stem    bool   // any letters may follow
+	Weights Vector // added to those of its concept
 }
 
 // Marks are phrases that act on their clause instead of naming a concept.
@@ -24,39 +25,22 @@ const (
 	DismissesClause             // "样式不用改", "不用改样式"
 )
 
-// Cue is a concept that a task mentions.
-type Cue struct {
-	Concept  int
-	Words    string  // its first phrase in the task
-	Strength float64 // 1 for one phrase, and growing slowly with more
-}
-
-// Read returns the concepts in a task, in order of first mention.
-func (m *Model) Read(task string) []Cue {
+// Read returns the cues of a task: the phrases in it, each once, in order of first mention.
+func (m *Model) Read(task string) []*Phrase {
 	text := Normalize(request(task))
-	found := make([]*Phrase, 0, 32)
+	cues := make([]*Phrase, 0, 32)
 	for clause := range strings.SplitSeq(text, clauseEnd) {
-		found = m.readClause(found, clause)
+		cues = m.readClause(cues, clause)
 	}
-	found = m.readClause(found, lengthOf(text))
-
-	cues := make([]Cue, 0, min(len(found), len(m.Concepts)))
-	for _, p := range found {
-		if at := slices.IndexFunc(cues, func(c Cue) bool { return c.Concept == int(p.Concept) }); at >= 0 {
-			cues[at].Strength++
-		} else {
-			cues = append(cues, Cue{int(p.Concept), p.Text, 1})
-		}
+	if len(task) > 2*reach {
+		return m.readClause(cues, unread)
 	}
-	for i := range cues {
-		cues[i].Strength = math.Sqrt(min(cues[i].Strength, 4))
-	}
-	return cues
+	return m.readClause(cues, lengthOf(text))
 }
 
-// readClause adds the phrases that are new to found, leaving out what the clause dismisses.
-func (m *Model) readClause(found []*Phrase, clause string) []*Phrase {
-	start := len(found)
+// readClause adds the clause's new phrases to cues, leaving out what it dismisses.
+func (m *Model) readClause(cues []*Phrase, clause string) []*Phrase {
+	start := len(cues)
 	for at := 0; at < len(clause); {
 		p := m.longest(clause[at:], at == 0 || clause[at-1] == ' ')
 		if p == nil {
@@ -66,14 +50,14 @@ func (m *Model) readClause(found []*Phrase, clause string) []*Phrase {
 		switch p.Concept {
 		case Ignored:
 		case DismissesRest:
-			return found
+			return cues
 		case DismissesStart:
-			found = found[:start]
+			cues = cues[:start]
 		case DismissesClause:
-			return found[:start]
+			return cues[:start]
 		default:
-			if !slices.Contains(found, p) {
-				found = append(found, p)
+			if !slices.Contains(cues, p) {
+				cues = append(cues, p)
 			}
 		}
 		at += len(p.Text)
@@ -81,7 +65,7 @@ func (m *Model) readClause(found []*Phrase, clause string) []*Phrase {
 			at += nextStart(clause[at:])
 		}
 	}
-	return found
+	return cues
 }
 
 // longest returns the longest phrase that text begins with, or nil. Every such
@@ -130,7 +114,7 @@ func nextStart(text string) int {
 	return len(text)
 }
 
-// lengthOf returns the placeholder for a text's length, counted in English words or their equivalent.
+// lengthOf returns the placeholder for a long text's length, counted in English words or their equivalent.
 func lengthOf(text string) string {
 	words, previous := 0.0, ' '
 	for _, r := range text {
@@ -145,11 +129,9 @@ func lengthOf(text string) string {
 		previous = r
 	}
 	switch {
-	case words < 9:
-		return "<brief>"
 	case words < 20:
-		return "<short>"
-	case words < 80:
+		return ""
+	case words < 60:
 		return "<long>"
 	}
 	return "<essay>"

@@ -37,17 +37,18 @@ type Concept struct {
 
 // Model is a lexicon with the weights of its concepts.
 type Model struct {
-	Bias     Vector
 	Concepts []Concept
 	Phrases  []Phrase // sorted by Text
 }
 
-// Odds returns the probability of each class, given the cues of a task.
-func (m *Model) Odds(cues []Cue) Vector {
-	odds := m.Bias
+// Odds returns the probability of each class, given the cues of a task. There is
+// no bias: a task in unknown words is no likelier to be quick than anything else.
+func (m *Model) Odds(cues []*Phrase) Vector {
+	var odds Vector
+	scale := Scale(cues)
 	for _, cue := range cues {
-		for class, weight := range m.Concepts[cue.Concept].Weights {
-			odds[class] += weight * cue.Strength
+		for class := range Class(Classes) {
+			odds[class] += scale * m.weight(cue, class)
 		}
 	}
 	top, sum := slices.Max(odds[:]), 0.0
@@ -61,28 +62,48 @@ func (m *Model) Odds(cues []Cue) Vector {
 	return odds
 }
 
-// Choose returns the class that is both likely enough and spoken for, or else Deep.
-func (m *Model) Choose(cues []Cue, odds Vector) Class {
-	// A hard task that is sent to a small model wastes an attempt, so quick has the highest bar.
-	bars := Vector{Quick: 0.55, Visual: 0.45, Ultrabrain: 0.45}
-	class := Class(slices.Index(odds[:], slices.Max(odds[:])))
-	if odds[class] >= bars[class] && slices.ContainsFunc(cues, func(c Cue) bool { return m.support(c, class) > 0 }) {
+// Scale returns how much each of a task's cues counts. It falls as they grow in
+// number, or a long task would be certain of whatever it mentions most.
+func Scale(cues []*Phrase) float64 {
+	const usual = 4
+	return math.Sqrt(usual / float64(len(cues)))
+}
+
+// Likeliest returns the class with the greatest value.
+func (v Vector) Likeliest() Class { return Class(slices.Index(v[:], slices.Max(v[:]))) }
+
+// Choose returns the likeliest class if it is likely enough and a cue speaks for it, or else Deep.
+func (m *Model) Choose(cues []*Phrase, odds Vector) Class {
+	// A hard task that is sent to a small model wastes an attempt, so Quick has the highest bar.
+	bars := Vector{Quick: 0.6, Visual: 0.4, Ultrabrain: 0.4}
+	class := odds.Likeliest()
+	if class == Quick && slices.ContainsFunc(cues, func(cue *Phrase) bool { return cue.Text == unread }) {
+		return Deep // the hard part may be in the middle
+	}
+	if odds[class] >= bars[class] && slices.ContainsFunc(cues, func(cue *Phrase) bool { return m.speaksFor(cue, class) }) {
 		return class
 	}
 	return Deep
 }
 
-// Evidence returns the cues that speak for class, strongest first.
-func (m *Model) Evidence(cues []Cue, class Class) []Cue {
-	evidence := slices.DeleteFunc(slices.Clone(cues), func(c Cue) bool { return m.support(c, class) <= 0 })
-	slices.SortStableFunc(evidence, func(a, b Cue) int { return cmp.Compare(m.support(b, class), m.support(a, class)) })
+// Evidence returns the strongest cue of each concept that speaks for class, strongest first.
+func (m *Model) Evidence(cues []*Phrase, class Class) []*Phrase {
+	ranked := slices.DeleteFunc(slices.Clone(cues), func(cue *Phrase) bool { return !m.speaksFor(cue, class) })
+	slices.SortStableFunc(ranked, func(a, b *Phrase) int { return cmp.Compare(m.weight(b, class), m.weight(a, class)) })
+	evidence := ranked[:0]
+	for _, cue := range ranked {
+		if !slices.ContainsFunc(evidence, func(e *Phrase) bool { return e.Concept == cue.Concept }) {
+			evidence = append(evidence, cue)
+		}
+	}
 	return evidence
 }
 
-func (m *Model) support(cue Cue, class Class) float64 {
+func (m *Model) speaksFor(cue *Phrase, class Class) bool {
 	concept := &m.Concepts[cue.Concept]
-	if concept.Neutral || concept.Signals != class {
-		return 0
-	}
-	return concept.Weights[class] * cue.Strength
+	return !concept.Neutral && concept.Signals == class && m.weight(cue, class) > 0
+}
+
+func (m *Model) weight(cue *Phrase, class Class) float64 {
+	return m.Concepts[cue.Concept].Weights[class] + cue.Weights[class]
 }

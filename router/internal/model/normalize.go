@@ -7,10 +7,12 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 const (
 	clauseEnd = "\n"
+	digits    = "0123456789"
 	// maxLiteral is the most bytes that a quotation may have and still be a mere
 	// label or command. A longer one may be the request itself.
 	maxLiteral = 48
@@ -21,7 +23,7 @@ const (
 // literals become placeholders such as <file>, so that "architecture.md" is a
 // file and says nothing about architecture.
 func Normalize(text string) string {
-	text = norm.NFKC.String(text)
+	text = norm.NFC.String(width.Fold.String(text))
 	var b strings.Builder
 	b.Grow(len(text) + len(text)/4)
 	for text != "" {
@@ -96,12 +98,12 @@ func literal(quoted string, opener rune) string {
 }
 
 // latinEnd returns the length of the word that opens text, which runs on
-// through the signs inside a path, a version or a contraction.
+// through the signs inside a path, a version, a compound or a contraction.
 func latinEnd(text string) int {
 	end := 1
 	for end < len(text) {
 		joiner := 0
-		if strings.IndexByte("./'", text[end]) >= 0 {
+		if strings.IndexByte("./-'", text[end]) >= 0 {
 			joiner = 1
 		} else if strings.HasPrefix(text[end:], "’") {
 			joiner = len("’")
@@ -116,10 +118,12 @@ func latinEnd(text string) int {
 
 // latinWord returns a word in lower case, or the placeholder for its shape.
 func latinWord(word string) string {
-	const digits = "0123456789"
 	lower := strings.ToLower(word)
-	if !strings.ContainsAny(lower, digits+"#./_'’") {
-		if isCamelCase(word) {
+	if !strings.ContainsAny(lower, digits+"#./_-'’") {
+		switch {
+		case isErrorName(word):
+			return "<error>"
+		case isCamelCase(word):
 			return "<name>"
 		}
 		return lower
@@ -128,28 +132,33 @@ func latinWord(word string) string {
 	unit := strings.TrimLeft(number, digits+".")
 	switch {
 	case lower[0] == '#':
-		if (len(lower) == len("#rrggbb") || len(lower) == len("#rgb") && strings.Trim(lower, digits) != "#") && strings.Trim(lower, digits+"abcdef") == "#" {
-			return "<colour>"
-		}
-		return "<number>"
+		return hashKind(lower[1:])
 	case unit == "" && strings.Contains(number, "."):
 		return "<version>"
 	case unit != number && strings.ContainsAny(number[:1], digits):
 		return quantity(lower, unit)
 	case strings.Contains(lower, "."):
 		return fileKind(lower)
-	case strings.Contains(lower, "_"), lower[0] == '/':
+	case strings.Contains(lower, "_"), isPath(lower):
 		return "<name>"
 	}
 	return strings.Map(func(r rune) rune {
 		switch r {
 		case '\'', '’':
 			return -1
-		case '/':
+		case '/', '-':
 			return ' '
 		}
 		return r
 	}, lower)
+}
+
+// hashKind tells the colours #0a66c2 and #fff from issue #123.
+func hashKind(code string) string {
+	if strings.Trim(code, digits+"abcdef") == "" && (len(code) == 6 || len(code) == 3 && strings.Trim(code, digits) != "") {
+		return "<colour>"
+	}
+	return "<number>"
 }
 
 func quantity(word, unit string) string {
@@ -172,6 +181,21 @@ func fileKind(name string) string {
 		return "<stylesheet>"
 	}
 	return "<file>"
+}
+
+// isPath tells a folder, a route or a branch from "async/await".
+func isPath(word string) bool {
+	first, rest, found := strings.Cut(word, "/")
+	switch first {
+	case "", "src", "docs", "feat", "feature", "fix", "hotfix", "release", "origin":
+		return found
+	}
+	return strings.ContainsAny(rest, "/-")
+}
+
+// isErrorName knows KeyError and IOException.
+func isErrorName(word string) bool {
+	return len(word) > len("Error") && (strings.HasSuffix(word, "Error") || strings.HasSuffix(word[1:], "Exception"))
 }
 
 // isCamelCase tells getUser from GitHub, iOS and gRPC.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -10,6 +11,8 @@ const (
 	// before or after what they paste.
 	reach = 3000
 	fence = "```"
+	// unread is the placeholder for the middle of such a task.
+	unread = "<unread>"
 )
 
 // request returns what the task's author wrote, with a placeholder for each
@@ -17,6 +20,9 @@ const (
 func request(task string) string {
 	if len(task) > 2*reach {
 		head, tail := task[:reach], task[len(task)-reach:]
+		if _, whole, _ := strings.Cut(tail, "\n"); strings.TrimSpace(whole) != "" {
+			tail = whole // half a line of a log would pass for prose
+		}
 		return prose(head, false) + prose(tail, strings.Count(tail, fence)%2 == 1)
 	}
 	if task = strings.TrimSpace(task); !strings.Contains(task, "\n") {
@@ -46,31 +52,40 @@ func prose(text string, fenced bool) string {
 
 // looksPasted reports whether a line reads like a log, a stack trace or code.
 func looksPasted(line string) bool {
-	for _, opening := range [...]string{
-		"$ ", "at ", "File \"", "Traceback ", "panic: ", "fatal: ", "error: ", "error[", "warning: ", "npm ERR", "npm error",
-		"ERROR", "WARN", "INFO", "DEBUG", "FAIL", "FATAL", "Caused by: ", "--- ", "+++ ", "@@ ",
-	} {
-		if strings.HasPrefix(line, opening) {
+	if strings.Contains(line, "\x1b[") { // only programs write in colour
+		return true
+	}
+	first, rest, _ := strings.Cut(line, " ")
+	switch name := strings.TrimSuffix(first, ":"); strings.Trim(name, "[]") {
+	case "$", "+++", "@@", "---", "Traceback", "ERROR", "WARN", "WARNING", "INFO", "DEBUG", "FAIL", "FAILED", "FATAL":
+		return rest != ""
+	case "npm":
+		return strings.HasPrefix(rest, "ERR!")
+	case "at", "File":
+		return strings.ContainsAny(rest, `:"`)
+	case "error", "Error", "warning", "fatal", "panic":
+		return name != first
+	default:
+		// A time, a date, file:line, or "KeyError:".
+		numbered := strings.ContainsAny(name, ":-") && strings.ContainsAny(name[max(0, len(name)-2):], digits)
+		if numbered && !isPlainWord(name) || name != first && isErrorName(name) {
 			return true
 		}
 	}
-	first, _, _ := strings.Cut(line, " ")
-	if strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") {
-		return true
-	}
-	letters, symbols := 0, 0
-	for _, r := range line {
-		switch {
-		case r >= utf8.RuneSelf:
-			letters += 4 // a Korean or Chinese letter says as much as several Latin ones
-		case 'a' <= r|0x20 && r|0x20 <= 'z':
-			letters++
-		case strings.ContainsRune(`{}[]()=;|\`, r):
-			symbols += 3
-		case r != ' ' && r != '*' && r != '#' && r != '`':
-			symbols++
+	words, others := 0, 0
+	for field := range strings.FieldsSeq(line) {
+		if isPlainWord(field) {
+			words++
+		} else if len(field) > 1 {
+			others++
 		}
 	}
-	timestamped := len(first) >= len("12:00:00") && strings.ContainsAny(first[:2], "0123456789") && strings.ContainsAny(first, ":-/")
-	return timestamped && 6*symbols > letters || 2*symbols > letters
+	return others > words+1 || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ");")
+}
+
+// isPlainWord reports whether a field could stand in a sentence.
+func isPlainWord(field string) bool {
+	isForeign := func(r rune) bool { return r >= utf8.RuneSelf }
+	isSign := func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' && r != '-' }
+	return strings.ContainsFunc(field, isForeign) || !strings.ContainsFunc(strings.Trim(field, `.,:;!?"*`), isSign)
 }

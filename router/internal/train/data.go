@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"soloflow.invalid/soloflow.git/router/internal/model"
 )
@@ -97,16 +98,32 @@ func readLexicon(data fs.FS) (*model.Model, error) {
 			id, m.Concepts = int16(len(m.Concepts)), append(m.Concepts, concept)
 		}
 		for entry := range strings.SplitSeq(strings.Join(s.lines, ","), ",") {
-			entry, stem := strings.CutSuffix(entry, "*")
-			for _, text := range spellings(strings.TrimSpace(model.Normalize(entry))) {
-				if text == "" || strings.Contains(text, "\n") {
-					return nil, fmt.Errorf("[%s]: %q is not a phrase", s.heading, entry)
-				}
-				m.Phrases = append(m.Phrases, model.Phrase{Text: text, Concept: id, Stem: stem})
+			phrases, err := parsePhrase(strings.TrimSpace(entry), id)
+			if err != nil {
+				return nil, fmt.Errorf("[%s]: %w", s.heading, err)
 			}
+			m.Phrases = append(m.Phrases, phrases...)
 		}
 	}
-	return m, index(m)
+	return m, index(m.Phrases)
+}
+
+// parsePhrase returns an entry's phrase and, for Korean, its form without spaces, which is as common.
+func parsePhrase(entry string, concept int16) ([]model.Phrase, error) {
+	stem, ending, isStem := strings.Cut(entry, "*")
+	p := model.Phrase{Text: strings.TrimSpace(model.Normalize(stem)), Concept: concept, Stem: isStem}
+	if p.Text == "" || strings.Contains(p.Text, "\n") {
+		return nil, fmt.Errorf("%q is not a phrase", entry)
+	}
+	if stem+ending != p.Text {
+		p.Written = stem + ending
+	}
+	joined := p
+	joined.Text = strings.ReplaceAll(p.Text, " ", "")
+	if joined == p || strings.ContainsFunc(joined.Text, func(r rune) bool { return !unicode.Is(unicode.Hangul, r) }) {
+		return []model.Phrase{p}, nil
+	}
+	return []model.Phrase{p, joined}, nil
 }
 
 // parseConcept reads a heading such as "visual 2: colour" or "neutral: a request".
@@ -124,31 +141,21 @@ func parseConcept(heading string) (model.Concept, error) {
 	return concept, err
 }
 
-// spellings adds, for a Korean phrase, the form without spaces, which is as common.
-func spellings(phrase string) []string {
-	if strings.Contains(phrase, " ") && strings.IndexFunc(phrase, func(r rune) bool { return r != ' ' && r < '가' }) < 0 {
-		return []string{phrase, strings.ReplaceAll(phrase, " ", "")}
-	}
-	return []string{phrase}
-}
-
 // index sorts the phrases and links each to the longest one that it begins with.
-func index(m *model.Model) error {
-	slices.SortStableFunc(m.Phrases, func(a, b model.Phrase) int { return strings.Compare(a.Text, b.Text) })
-	m.Phrases = slices.Compact(m.Phrases)
+func index(phrases []model.Phrase) error {
+	slices.SortFunc(phrases, func(a, b model.Phrase) int { return strings.Compare(a.Text, b.Text) })
 	var repeated []string
-	for i := range m.Phrases {
-		p, shorter := &m.Phrases[i], i-1
-		for shorter >= 0 && !strings.HasPrefix(p.Text, m.Phrases[shorter].Text) {
-			shorter = int(m.Phrases[shorter].Shorter)
+	for i := range phrases {
+		p, shorter := &phrases[i], int16(i-1)
+		for shorter >= 0 && !strings.HasPrefix(p.Text, phrases[shorter].Text) {
+			shorter = phrases[shorter].Shorter
 		}
-		if shorter >= 0 && p.Text == m.Phrases[shorter].Text {
+		if p.Shorter = shorter; shorter >= 0 && p.Text == phrases[shorter].Text {
 			repeated = append(repeated, p.Text)
 		}
-		p.Shorter = int16(shorter)
 	}
 	if repeated != nil {
-		return fmt.Errorf("the lexicon gives more than one meaning to %q", repeated)
+		return fmt.Errorf("the lexicon lists %q more than once", repeated)
 	}
 	return nil
 }
