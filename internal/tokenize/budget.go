@@ -25,7 +25,7 @@ func cost(r rune) int {
 }
 
 // Estimate returns roughly how many tokens a model would count in text. Models
-// differ, so it leans high: a budget that it meets is seldom overspent.
+// differ, most of all on Korean and Chinese, where it counts one a character.
 func Estimate(text string) int {
 	total := 0
 	for _, r := range text {

@@ -16,7 +16,9 @@ func ExampleClassify() {
 
 func TestEvidence(t *testing.T) {
 	for answer, want := range map[string]string{
-		"":                "done ",
+		"": "done ",
+		"이미 적용된 설정이고, 동작은 이미 확인했습니다.": "done ",
+		"필드를 옮겼습니다. 기존 것은 남겨 둘까요?":    "question 기존 것은 남겨 둘까요?",
 		"All tests pass.": "done ",
 		"두 파일이 있습니다. 어느 쪽을 쓸까요? 저는 앞쪽이 낫다고 봅니다.":                            "question 어느 쪽을 쓸까요?",
 		"Moved 2 pages.\n\n**Remaining:**\n- cart\n- checkout\n\nBye.":      "unfinished Remaining: cart; checkout",
