@@ -99,6 +99,17 @@ func TestProjectsWithAwkwardNames(t *testing.T) {
 	}
 }
 
+func TestEverydayWordsJoinATopic(t *testing.T) {
+	for text, want := range map[string]string{
+		"session timeout": "session timeout", "the redis session": "redis", "error handling": "error handling",
+		"세션 만료 얘기한 세션": "세션 만료", "find the todo list component": "todo list component", "show the list": "",
+	} {
+		if got := strings.Join(question.Parse(text, wednesday, nil).Terms, " "); got != want {
+			t.Errorf("%q has terms %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestLanguage(t *testing.T) {
 	for text, want := range map[string]question.Language{
 		"": "en", "what did I do in 가계부": "en", `find "결제 실패"`: "en", "가계부": "ko", "blog 어제": "ko",

@@ -59,7 +59,8 @@ func (s *sentence) words() []word {
 		}
 		w := word{span: span{i, i + size}}
 		if text := rest[:size]; s.text[i-1] == ' ' || tokenize.Stem("x"+text) != "x" {
-			if w.topic = isTopic(text); w.topic || plainNouns.has(stem(text)) {
+			w.topic = isTopic(text)
+			if w.topic || plainNouns.has(stem(text)) || modifiers.has(text) && isTopic(s.wordAfter(w.end)) {
 				w.term = stem(text)
 			}
 		}

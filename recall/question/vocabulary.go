@@ -30,9 +30,12 @@ const englishVerbs wordList = " show tell give get go make see know want need li
 	" summarise summarize recap explain describe bring pull dig keep tackle involve include contain accomplish suggest recommend "
 
 // plainNouns are terms only beside a topic word: "error log", but not "show the log".
-const plainNouns wordList = " search lookup next todo list log logs history report summary status progress activity overview update" +
+const plainNouns wordList = " handling search lookup next todo list log logs history report summary status progress activity overview update" +
 	" updates file files code task tasks item items request requests question questions time date table agent agents tool tools details" +
 	" 목록 리스트 기록 이력 보고서 상태 파일 코드 요청 질문 시간 날짜 에이전트 도구 결과 요약 정리 검색 "
+
+// modifiers are terms only before a topic word: "session timeout", but not "the redis session".
+const modifiers wordList = " session chat thread project daily weekly monthly help 세션 채팅 대화 프로젝트 작업 주간 월간 "
 
 // koreanFunctionWords are never terms, with a particle or without.
 const koreanFunctionWords wordList = " 나 난 내 내가 나는 나한테 저 제 제가 우리 저희 너 네가 니가 이 그 요 이거 그거 저거 이것 그것" +
