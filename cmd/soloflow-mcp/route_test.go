@@ -20,7 +20,7 @@ func TestRouteToolAnswersAsTheCommandDoes(t *testing.T) {
 		t.Errorf("the command printed %s, and the tool returned %s", printed, reply.Text)
 	}
 
-	for _, args := range []harness.Args{{}, {"task": " \n"}, {"task": 7}} {
+	for _, args := range []harness.Args{{}, {"task": " \n"}, {"task": []string{"a", "b"}}} {
 		if reply := client.Call("soloflow_route", args); !reply.IsError || !strings.Contains(reply.Get("error").Str, "task") {
 			t.Errorf("%v: got %s", args, reply.Text)
 		}

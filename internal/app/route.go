@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"soloflow.invalid/soloflow.git/engine/policy"
@@ -14,9 +15,12 @@ type RouteRequest struct {
 	Task string `json:"task" jsonschema:"English, Korean or Chinese"`
 }
 
-// RouteResult is a task's discipline.
+// RouteResult is a task's discipline, and who does that discipline's work.
 type RouteResult struct {
 	router.Decision
+	Agent  string `json:"agent"`
+	Model  string `json:"model"` // empty where the agent chooses
+	Effort string `json:"effort"`
 }
 
 // Route classifies a task as the engine would a step's prompt. It starts nothing.
@@ -27,5 +31,12 @@ func (a *App) Route(ctx context.Context, r RouteRequest) (RouteResult, error) {
 	if strings.TrimSpace(r.Task) == "" {
 		return RouteResult{}, fault.New(fault.Invalid, "the task is empty").WithHint(`describe the work, as in "fix the typo in README.md"`)
 	}
-	return RouteResult{router.Route(r.Task)}, nil
+	decision := router.Route(r.Task)
+	discipline := a.config.Policy.Route(string(decision.Discipline))
+	if discipline != string(decision.Discipline) {
+		decision.Reasoning += fmt.Sprintf(" The policy does not allow %s, so it gets %s.", decision.Discipline, discipline)
+		decision.Discipline = router.Discipline(discipline)
+	}
+	assigned := a.config.Agents().Assign(discipline, "")
+	return RouteResult{decision, assigned.Agent, assigned.Model, assigned.Effort}, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,7 @@ A TASK of - is read from standard input.`,
 			return c.print(result, func(p *page) {
 				p.line("%s (confidence %.2f)", bold.of(string(result.Discipline)), result.Confidence)
 				p.line("%s", result.Reasoning)
+				p.line("agent %s, model %s, effort %s", result.Agent, cmp.Or(result.Model, "of its own choice"), result.Effort)
 			})
 		},
 	}
