@@ -35,7 +35,7 @@ const plainNouns wordList = " handling search lookup next todo list log logs his
 	" 목록 리스트 기록 이력 보고서 상태 파일 코드 요청 질문 시간 날짜 에이전트 도구 결과 요약 정리 검색 "
 
 // modifiers are terms only before a topic word: "session timeout", but not "the redis session".
-const modifiers wordList = " session chat thread project daily weekly monthly help 세션 채팅 대화 프로젝트 작업 주간 월간 "
+const modifiers wordList = " session chat thread project daily weekly monthly help 세션 채팅 대화 프로젝트 주간 월간 "
 
 // koreanFunctionWords are never terms, with a particle or without.
 const koreanFunctionWords wordList = " 나 난 내 내가 나는 나한테 저 제 제가 우리 저희 너 네가 니가 이 그 요 이거 그거 저거 이것 그것" +
