@@ -36,6 +36,7 @@ type line struct {
 	Base       number          `json:"base"`
 	Stability  number          `json:"stability"`
 	Runs       number          `json:"runs,omitempty"`
+	Inputs     json.RawMessage `json:"inputs,omitempty"`
 	Definition json.RawMessage `json:"definition,omitempty"`
 }
 
@@ -73,7 +74,7 @@ func (m Memory) line() line {
 		Key: name(m.Key), Text: m.Text, Tier: string(m.Tier), Scope: string(m.Scope()), Project: m.Project, Pin: m.Pinned,
 		Thread: name(m.Thread), At: m.At.Format(time.RFC3339Nano), UsedAt: m.Curve.UsedAt.Format(time.RFC3339Nano),
 		Uses: number(m.Uses), Base: number(m.Curve.Base), Stability: number(m.Curve.Stability),
-		Runs: number(m.Runs), Definition: json.RawMessage(m.Definition),
+		Runs: number(m.Runs), Inputs: json.RawMessage(m.Inputs), Definition: json.RawMessage(m.Definition),
 	}
 }
 
@@ -131,16 +132,27 @@ func (l line) memory(project string, now time.Time) (Memory, error) {
 	n.place(&m)
 	m.Uses, m.Runs = int(l.Uses), int(l.Runs)
 	m.Curve = Curve{Base: cmp.Or(float64(l.Base), m.Curve.Base), Stability: cmp.Or(float64(l.Stability), m.Curve.Stability), UsedAt: usedAt}
-	if gjson.ParseBytes(l.Definition).IsObject() {
-		m.Definition = string(redact.JSON(l.Definition))
+	var inputsErr error
+	m.Inputs, inputsErr = maskedObject("inputs", l.Inputs)
+	m.Definition, err = maskedObject("definition", l.Definition)
+	return m, cmp.Or(inputsErr, err)
+}
+
+// maskedObject returns a field that is a JSON object, or "" for one that is null or absent.
+func maskedObject(field string, raw json.RawMessage) (string, error) {
+	switch value := gjson.ParseBytes(raw); {
+	case value.IsObject():
+		return string(redact.JSON(raw)), nil
+	case value.Type != gjson.Null:
+		return "", fault.New(fault.Invalid, "%q is not an object", field).WithHint("give it as an export does, or leave it out")
 	}
-	return m, nil
+	return "", nil
 }
 
 func (l line) check(tier Tier, scope Scope) error {
 	const maxCount = 1 << 30
 	bad := func(format string, args ...any) *fault.Error { return fault.New(fault.Invalid, format, args...) }
-	switch definition := gjson.ParseBytes(l.Definition); {
+	switch {
 	case tier == Working:
 		return bad("the working tier ends with its session, so nothing can be imported into it").WithHint("use episodic or semantic")
 	case l.Project != "" && scope == Global:
@@ -153,8 +165,6 @@ func (l line) check(tier Tier, scope Scope) error {
 		return bad("stability is %g", l.Stability).WithHint("give a number of days, up to %d", maxStability)
 	case min(l.Uses, l.Runs) < 0 || max(l.Uses, l.Runs) > maxCount:
 		return bad("uses is %g and runs is %g", l.Uses, l.Runs).WithHint("give counts from 0 to %d", maxCount)
-	case definition.Type != gjson.Null && !definition.IsObject():
-		return bad("the definition is not an object").WithHint("give a workflow's definition, or leave it out")
 	}
 	return nil
 }

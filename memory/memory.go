@@ -81,6 +81,7 @@ type Memory struct {
 	Curve   Curve
 
 	Runs       int    // how many workflows an outcome stands for; 0 for a note
+	Inputs     string // of an outcome, as JSON; one that has no settled value is null
 	Definition string // of a learned template, as JSON
 
 	address address

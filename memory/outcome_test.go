@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ func release(ending Ending) Outcome {
 	o := Outcome{
 		Project: shop, Name: "Release 1.4", Description: "Publish the package", Ending: ending, Shape: "test, ship",
 		Steps: []Step{{ID: "test", Action: "go test ./..."}, {ID: "ship", Action: "npm publish"}}, Definition: `{"name":"release"}`,
+		Inputs: map[string]json.RawMessage{"registry": []byte(`"<npm>"`), "version": []byte("1"), "password": []byte(`"tr0ub4dor"`)},
 	}
 	if ending == Failed {
 		o.Steps[1].Failed, o.Steps[1].Error = true, "403: registry quota exceeded"
@@ -28,13 +30,6 @@ func (f *fixture) finish(runs int, o Outcome) {
 		batch = append(batch, o)
 	}
 	f.must(f.Learn(f.t.Context(), after, batch))
-}
-
-func (f *fixture) templates() int {
-	f.t.Helper()
-	templates, err := f.Templates(f.t.Context(), shop, 10)
-	f.must(err)
-	return len(templates)
 }
 
 func TestAFailureSaysWhatRanAndWhy(t *testing.T) {
@@ -59,11 +54,13 @@ func TestARoutineIsATemplateWhileItKeepsSucceeding(t *testing.T) {
 	}{{2, Completed, 0}, {5, Cancelled, 0}, {1, Completed, 1}, {1, Failed, 1}, {1, Failed, 0}, {1, Completed, 1}} {
 		o := release(stage.ending)
 		o.Name = fmt.Sprint("release ", stage.runs)
+		o.Inputs["version"] = fmt.Append(nil, stage.runs)
 		f.finish(stage.runs, o)
-		expect(t, fmt.Sprint("templates after ", stage), f.templates(), stage.templates)
+		expect(t, fmt.Sprint("templates after ", stage), f.stats().Templates, stage.templates)
 	}
 	found := f.matches(Query{Project: shop, Text: "publish a package", Tier: Semantic, Limit: 10})
 	expect(t, "found", fmt.Sprint(len(found), found[0].Runs, " ", found[0].Definition), `1 4 {"name":"release"}`)
+	expect(t, "defaults", found[0].Inputs, `{"password":null,"registry":"\u003cnpm\u003e","version":null}`)
 }
 
 func TestADefinitionWithASecretIsNotLearned(t *testing.T) {
@@ -73,7 +70,7 @@ func TestADefinitionWithASecretIsNotLearned(t *testing.T) {
 	o := release(Completed)
 	o.Name, o.Steps[0].Action, o.Definition = token, "login "+token, `{"run":"login `+token+`"}`
 	f.finish(3, o)
-	expect(t, "templates", f.templates(), 0)
+	expect(t, "templates", f.stats().Templates, 0)
 	expect(t, "on disk", f.onDisk("a1B2c3") || f.onDisk("a1b2c3"), false)
 }
 

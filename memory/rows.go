@@ -36,13 +36,13 @@ func (t *micros) Scan(value any) error {
 	return nil
 }
 
-const selectMemories = `SELECT id, root, key, text, tier, pinned, thread, at, uses, base, stability, used_at, runs, definition, digest
+const selectMemories = `SELECT id, root, key, text, tier, pinned, thread, at, uses, base, stability, used_at, runs, inputs, definition, digest
 	FROM memories JOIN memory_projects ON number = project `
 
 func (m *Memory) fields() []any {
 	return []any{
 		&m.address, &m.Project, &m.Key, &m.Text, &m.Tier, &m.Pinned, &m.Thread, (*micros)(&m.At), &m.Uses,
-		&m.Curve.Base, &m.Curve.Stability, (*micros)(&m.Curve.UsedAt), &m.Runs, &m.Definition, &m.digest,
+		&m.Curve.Base, &m.Curve.Stability, (*micros)(&m.Curve.UsedAt), &m.Runs, &m.Inputs, &m.Definition, &m.digest,
 	}
 }
 
@@ -83,10 +83,10 @@ func put(tx *sqlite.Tx, m *Memory, old *Memory) error {
 	} else if m.address, err = allocate(tx, project, *m); err != nil {
 		return err
 	}
-	err = tx.Exec(`INSERT INTO memories (id, project, key, tier, pinned, thread, at, base, stability, used_at, uses, fades_at, runs, digest, text, definition)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	err = tx.Exec(`INSERT INTO memories (id, project, key, tier, pinned, thread, at, base, stability, used_at, uses, fades_at, runs, digest, text, inputs, definition)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		m.address, project, m.Key, m.Tier, m.Pinned, m.Thread, m.At.UnixMicro(), m.Curve.Base, m.Curve.Stability,
-		m.Curve.UsedAt.UnixMicro(), m.Uses, m.fadesAt(), m.Runs, m.digest, m.Text, m.Definition)
+		m.Curve.UsedAt.UnixMicro(), m.Uses, m.fadesAt(), m.Runs, m.digest, m.Text, m.Inputs, m.Definition)
 	if err != nil {
 		return err
 	}
@@ -109,9 +109,9 @@ func grow(tx *sqlite.Tx, root string) (number int64, err error) {
 // update stores all of m that can change while its words stay the same.
 func update(tx *sqlite.Tx, m Memory) error {
 	return tx.Exec(`UPDATE memories SET tier = ?, pinned = ?, at = ?, base = ?, stability = ?, used_at = ?, uses = ?, fades_at = ?,
-		runs = ?, definition = ? WHERE id = ?`,
+		runs = ?, inputs = ?, definition = ? WHERE id = ?`,
 		m.Tier, m.Pinned, m.At.UnixMicro(), m.Curve.Base, m.Curve.Stability, m.Curve.UsedAt.UnixMicro(), m.Uses, m.fadesAt(),
-		m.Runs, m.Definition, m.address)
+		m.Runs, m.Inputs, m.Definition, m.address)
 }
 
 func remove(tx *sqlite.Tx, m Memory) error {

@@ -59,7 +59,8 @@ func (s *Store) Remember(ctx context.Context, n Note, now time.Time) (m Memory, 
 		}
 		switch {
 		case old != nil && old.digest == m.digest:
-			change, m.Thread, m.Runs, m.Definition = Merged, cmp.Or(old.Thread, m.Thread), old.Runs, old.Definition
+			change, m.Thread = Merged, cmp.Or(old.Thread, m.Thread)
+			m.Runs, m.Inputs, m.Definition = old.Runs, old.Inputs, old.Definition
 			m.inherit(*old, now)
 		case old != nil:
 			change = Superseded

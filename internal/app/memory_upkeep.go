@@ -20,6 +20,7 @@ func (a *App) MemoryStats(ctx context.Context) (MemoryStats, error) {
 	if err != nil {
 		return MemoryStats{}, err
 	}
+	a.catchUp(ctx, store)
 	project := a.project()
 	stats, err := store.Stats(ctx, project, a.Env.Now())
 	return MemoryStats{project, stats}, err
@@ -27,6 +28,13 @@ func (a *App) MemoryStats(ctx context.Context) (MemoryStats, error) {
 
 // Consolidate does at once what other calls do a little at a time.
 func (a *App) Consolidate(ctx context.Context) (MemoryStats, error) {
+	store, err := a.memoriesFor(ctx, policy.Read)
+	if err == nil {
+		err = a.learnAll(ctx, store)
+	}
+	if err != nil {
+		return MemoryStats{}, err
+	}
 	return a.MemoryStats(ctx)
 }
 
@@ -36,6 +44,10 @@ func (a *App) ExportMemories(ctx context.Context, w io.Writer, everyProject bool
 	store, err := a.memoriesFor(ctx, policy.Read)
 	if err != nil {
 		return 0, err
+	}
+	// A disk too full for that is just when an export is wanted.
+	if err := a.learnAll(ctx, store); err != nil {
+		a.Env.Log.Warn().Err(err).Msg("the latest workflows are missing from the export")
 	}
 	return store.Export(ctx, w, a.project(), everyProject)
 }

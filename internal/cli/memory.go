@@ -143,6 +143,9 @@ func (p *page) memories(result app.MemoryResult) {
 		if m.Template != "" {
 			p.line("  %s", cyan.of("soloflow-mcp run "+m.Template))
 		}
+		if len(m.Inputs) > 0 {
+			p.line("  %s", dim.of("inputs: "+string(m.Inputs)))
+		}
 	}
 	if result.Note != "" {
 		p.line("%s", dim.of(result.Note))

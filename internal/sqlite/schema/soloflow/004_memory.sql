@@ -22,6 +22,7 @@ CREATE TABLE memories (
     runs       INTEGER NOT NULL, -- the workflows that an outcome stands for; 0 for a note
     digest     INTEGER NOT NULL, -- the same for duplicates
     text       TEXT NOT NULL,
+    inputs     TEXT NOT NULL, -- JSON: an outcome's inputs, null where its runs differed
     definition TEXT NOT NULL, -- JSON, if the memory is a learned template
     UNIQUE (project, key)
 ) STRICT;
@@ -31,7 +32,6 @@ CREATE INDEX memories_by_time ON memories (project, at);
 CREATE INDEX memories_by_digest ON memories (project, digest);
 CREATE INDEX memories_by_strength ON memories (project, runs = 0, fades_at);
 CREATE INDEX memories_semantic ON memories (project) WHERE tier = 'semantic';
-CREATE INDEX memories_templates ON memories (project, at) WHERE definition != '';
 
 -- The table keeps its own copy of the words, which lets it erase them for good.
 CREATE VIRTUAL TABLE memory_words USING fts5 (words, tokenize = 'porter ascii', columnsize = 0);

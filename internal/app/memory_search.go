@@ -1,0 +1,200 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/internal/tokenize"
+	"soloflow.invalid/soloflow.git/memory"
+	"soloflow.invalid/soloflow.git/recall/question"
+)
+
+const (
+	defaultMemories = 10
+	maxMemories     = 100
+	maxQuery        = 16 << 10
+	// relevantShare is how much of a question a memory must hold to be shown
+	// to someone who did not ask for memories.
+	relevantShare = 0.5
+	// sidePatience is how long a read waits to make a write of its own.
+	sidePatience = 100 * time.Millisecond
+)
+
+// MemoryRequest looks memories up. With no query and no key it lists the strongest.
+type MemoryRequest struct {
+	Query string `json:"query,omitempty" jsonschema:"A plain question, in any language"`
+	Key   string `json:"key,omitempty"`
+	Tier  string `json:"tier,omitempty"`
+	Limit int    `json:"limit,omitempty"`
+}
+
+// Memory is a memory as it is shown.
+type Memory struct {
+	Key       string          `json:"key"`
+	Text      string          `json:"text"`
+	Tier      memory.Tier     `json:"tier"`
+	Retention float64         `json:"retention"` // before this call strengthened it
+	Scope     memory.Scope    `json:"scope"`
+	At        string          `json:"at"` // the local date on which it was written
+	Pinned    bool            `json:"pinned,omitempty"`
+	Also      []string        `json:"also,omitempty"`     // other keys with the same text
+	Template  string          `json:"template,omitempty"` // for soloflow_create, if it is a learned template
+	Inputs    json.RawMessage `json:"inputs,omitempty"`   // the template's defaults; null ones must be given
+}
+
+// MemoryResult lists memories, best first.
+type MemoryResult struct {
+	Count    int      `json:"count"`
+	Memories []Memory `json:"memories"`
+	Note     string   `json:"note,omitempty"` // what is missing, and how to get it
+}
+
+func (a *App) showMemories(matches []memory.Match) []Memory {
+	now := a.Env.Now()
+	shown := make([]Memory, len(matches))
+	for i, m := range matches {
+		// Masked again, because the rules may have grown since it was stored.
+		shown[i] = Memory{
+			Key: m.Key, Text: redact.Text(m.Text), Tier: m.Tier, Retention: math.Round(m.Retention(now)*1000) / 1000,
+			Scope: m.Scope(), At: m.At.In(now.Location()).Format(time.DateOnly), Pinned: m.Pinned, Also: m.Twins,
+		}
+		if m.Definition != "" {
+			shown[i].Template, shown[i].Inputs = m.Key, json.RawMessage(m.Inputs)
+		}
+	}
+	return shown
+}
+
+// Memory serves soloflow_memory. What it returns first is strengthened.
+func (a *App) Memory(ctx context.Context, caller Caller, r MemoryRequest) (MemoryResult, error) {
+	store, err := a.memoriesFor(ctx, policy.Read)
+	if err != nil {
+		return MemoryResult{}, err
+	}
+	q, err := a.memoryQuery(r)
+	if err != nil {
+		return MemoryResult{}, err
+	}
+	result := MemoryResult{Note: a.catchUpFor(ctx, caller, store)}
+	now := a.Env.Now()
+	session := a.sessions.Of(caller.Thread, now)
+	var matches []memory.Match
+	if r.Key != "" {
+		matches, err = lookUp(ctx, store, session, q, r.Key)
+	}
+	if err == nil && len(matches) == 0 && (r.Key == "" || q.Text != "") {
+		matches, err = searchTiers(ctx, store, session, q, now)
+	}
+	if err != nil {
+		return MemoryResult{}, err
+	}
+	if len(matches) > 0 && (r.Key != "" || q.Text != "") {
+		a.strengthen(ctx, store, session, matches[0].Memory)
+	}
+	result.Count, result.Memories = len(matches), a.showMemories(matches)
+	return result, nil
+}
+
+func (a *App) memoryQuery(r MemoryRequest) (memory.Query, error) {
+	tier, err := memory.ParseTier(r.Tier)
+	switch {
+	case len(r.Query) > maxQuery:
+		err = fault.New(fault.Invalid, "the query has %d bytes, and may have up to %d", len(r.Query), maxQuery).WithHint("ask in a sentence or two")
+	case r.Limit < 0 || r.Limit > maxMemories:
+		err = fault.New(fault.Invalid, "the limit is %d", r.Limit).WithHint("ask for 1 to %d; `soloflow-mcp memory export` lists every memory", maxMemories)
+	}
+	period := question.Parse(r.Query, a.Env.Now(), nil)
+	return memory.Query{
+		Project: a.project(), Text: strings.TrimSpace(r.Query), Tier: tier, Limit: cmp.Or(r.Limit, defaultMemories),
+		From: period.From, To: period.End(),
+	}, err
+}
+
+func lookUp(ctx context.Context, store *memory.Store, session *memory.Session, q memory.Query, key string) ([]memory.Match, error) {
+	if m, ok := session.Use(key); ok && (q.Tier == "" || q.Tier == memory.Working) {
+		return []memory.Match{{Memory: m}}, nil
+	}
+	m, err := store.Get(ctx, q.Project, key)
+	if m == nil || q.Tier != "" && q.Tier != m.Tier {
+		return nil, err
+	}
+	return []memory.Match{{Memory: *m}}, nil
+}
+
+// searchTiers puts a working memory before the first stored one that holds no
+// more of the question, because the session's own context is the freshest.
+func searchTiers(ctx context.Context, store *memory.Store, session *memory.Session, q memory.Query, now time.Time) ([]memory.Match, error) {
+	var working, stored, all []memory.Match
+	var err error
+	if q.Tier == "" || q.Tier == memory.Working {
+		working = session.Search(q.Text)
+	}
+	switch {
+	case q.Tier == memory.Working:
+	case q.Text == "":
+		stored, err = store.Strongest(ctx, q, now)
+	default:
+		stored, err = store.Search(ctx, q, now)
+	}
+	for _, m := range stored {
+		for len(working) > 0 && working[0].Share >= m.Share {
+			all, working = append(all, working[0]), working[1:]
+		}
+		all = append(all, m)
+	}
+	all = append(all, working...)
+	return all[:min(len(all), q.Limit)], err
+}
+
+// strengthen records a use. The answer matters more, so a full disk or a busy
+// database costs the use and not the call.
+func (a *App) strengthen(ctx context.Context, store *memory.Store, session *memory.Session, m memory.Memory) {
+	if m.Tier == memory.Working {
+		session.Use(m.Key)
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, sidePatience)
+	defer cancel()
+	if err := store.Use(ctx, m, a.Env.Now()); err != nil && ctx.Err() == nil {
+		a.Env.Log.Warn().Err(err).Msg("a memory was read but not strengthened")
+	}
+}
+
+// MatchingMemories returns the stored memories of this project and the global
+// scope that hold most of a search's words. It strengthens none.
+func (a *App) MatchingMemories(ctx context.Context, search string, limit int) ([]Memory, error) {
+	store, err := a.memoriesFor(ctx, policy.Read)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := store.Search(ctx, memory.Query{Project: a.project(), Text: search, Limit: limit, Share: relevantShare}, a.Env.Now())
+	return a.showMemories(matches), err
+}
+
+// Fit returns r within [MaxReply]. It shortens the longest texts before it
+// drops any memory.
+func (r MemoryResult) Fit() MemoryResult {
+	const shortest = 60 // tokens
+	whole, note := r.Memories, r.Note
+	for tokens := memory.MaxText / 4; size(r)+len(`"success":true,`) >= MaxReply; tokens = tokens * 3 / 4 {
+		if tokens < shortest {
+			tokens, r.Count = shortest, r.Count*9/10
+		}
+		r.Memories = slices.Clone(whole[:r.Count])
+		for i := range r.Memories {
+			r.Memories[i].Text = tokenize.Cut(r.Memories[i].Text, tokens)
+		}
+		r.Note = strings.TrimSpace(fmt.Sprintf("%s Cut to fit: %d of %d are shown, and long texts end in an ellipsis. "+
+			"Ask for one by key, or run `soloflow-mcp memory search` for all of it.", note, r.Count, len(whole)))
+	}
+	return r
+}
