@@ -101,7 +101,7 @@ func editAction(file, dir string) *action {
 
 // toolKey names a tool alike in every client: "tracker get_issue".
 func toolKey(tool string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(tool, "mcp__"), "__", " ")
+	return strings.ReplaceAll(strings.TrimPrefix(redact.Text(tool), "mcp__"), "__", " ")
 }
 
 // relative shortens a path below dir.

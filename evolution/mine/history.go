@@ -285,11 +285,13 @@ func (h *history) uses(f feature, projects []int) (n int) {
 
 // frequency is the share of those projects' events that have a feature.
 func (h *history) frequency(f feature, projects []int) float64 {
-	size := 0
+	// In a short history the routines are all there is, which makes their steps no less rare.
+	const unseen = 100
+	size := unseen
 	for _, project := range projects {
 		size += h.sizes[project]
 	}
-	return float64(h.uses(f, projects)) / float64(max(size, 1))
+	return float64(h.uses(f, projects)) / float64(size)
 }
 
 // reach returns the last event, going by step from the one at from, that could

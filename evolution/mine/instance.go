@@ -48,7 +48,7 @@ func newInstance(call Call, part int, dir string) *instance {
 			break
 		}
 		in.action = in.command.action(dir)
-		if file := writtenFile(in.command.body); in.action.kind == Edit && part != wholeLine && hasHeredoc(in.command.body) {
+		if file := writtenFile(in.command.body); in.action.kind == Edit && part != wholeLine && hasHeredoc(in.command.body[0]) {
 			return newInstance(Call{Kind: Edit, Tool: "Edit", Arg: file}, 0, dir) // what was written is not part of the routine
 		}
 		in.fields = shellFields(in.command)
@@ -67,8 +67,8 @@ func newInstance(call Call, part int, dir string) *instance {
 	return in
 }
 
-func hasHeredoc(stmts []*syntax.Stmt) bool {
-	return slices.ContainsFunc(stmts[0].Redirs, func(r *syntax.Redirect) bool { return r.Hdoc != nil })
+func hasHeredoc(stmt *syntax.Stmt) bool {
+	return slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc })
 }
 
 func toolFields(arg string) (fields []field) {
@@ -115,7 +115,8 @@ func shellFields(c command) []field {
 			}
 			inner := unwrap(args)
 			start, program := len(args)-len(inner), programName(inner[0])
-			indirect = indirect || strings.Contains(inner[0], code) && !strings.Contains(inner[0], "/") || readsCode(program, inner[1:])
+			indirect = indirect || strings.Contains(inner[0], code) && !strings.Contains(inner[0], "/") || readsCode(program, inner[1:]) ||
+				args[0] == "xargs" && isInterpreter(program)
 			flag := ""
 			for i, word := range node.Args {
 				label := ""
@@ -179,8 +180,14 @@ func isEvaluated(program string, args []string) bool {
 		return len(operands(before)) > 0
 	case among(program, "sed awk gawk jq yq"):
 		return !isFlag(last) && (!slices.ContainsFunc(before, func(arg string) bool { return arg != "" && !isFlag(arg) }) || slices.Contains(before, "-e"))
-	case isDatabaseClient(program) && strings.Contains(last, " "):
-		return true
+	case strings.Contains(last, " ") && (len(before) == 0 || !isMessageFlag(before[len(before)-1])):
+		// A phrase after `exec`, `--cmd` or the like is a command for something else.
+		setting, _, _ := strings.Cut(last, "=")
+		if isDatabaseClient(program) || slices.ContainsFunc(splitWords(program+" "+strings.Join(before, " ")+" "+setting), func(word string) bool {
+			return among(word, "exec execute eval cmd command commands shell script ssh tmux query sql")
+		}) {
+			return true
+		}
 	}
 	// `docker run image sh -c …` has its interpreter among the arguments.
 	interprets := isInterpreter(program) || isDatabaseClient(program) || among(program, "su osascript expect") ||

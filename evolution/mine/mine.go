@@ -53,18 +53,28 @@ type Turn struct {
 	Label  string
 }
 
-// Mine returns the patterns in a history, which is given oldest first.
-// Those worth a skill come first, and then the most frequent.
+// Mine returns the patterns in a history, which is given oldest first, ranked by [Compare].
 func Mine(turns []Turn) []Pattern {
 	h := newHistory(turns)
 	var patterns []Pattern
 	for _, c := range h.search() {
 		patterns = append(patterns, h.describe(c))
 	}
-	slices.SortStableFunc(patterns, func(a, b Pattern) int {
-		return cmp.Or(trueFirst(a.Marked, b.Marked), trueFirst(a.Worthwhile, b.Worthwhile), len(b.Occurrences)-len(a.Occurrences))
-	})
+	slices.SortStableFunc(patterns, Compare)
 	return patterns
+}
+
+// Compare ranks patterns: the latest marked, then those worth a skill, then the most frequent.
+func Compare(a, b Pattern) int {
+	return cmp.Or(b.Marked.Compare(a.Marked), trueFirst(a.Worthwhile, b.Worthwhile), len(b.Occurrences)-len(a.Occurrences))
+}
+
+// Programs returns what a shell line runs, each with its subcommand and no arguments.
+func Programs(line string) (keys []string) {
+	for _, args := range calls(parse(line)...) {
+		keys = append(keys, identify(args).key)
+	}
+	return keys
 }
 
 func trueFirst(a, b bool) int {
@@ -82,6 +92,7 @@ func trueFirst(a, b bool) int {
 func Align(turns []Turn) Pattern {
 	var p Pattern
 	columns := make([]column, len(turns[0].Calls))
+	failures := make([][]Failure, len(columns))
 	for _, turn := range turns {
 		o := newOccurrence(&turn, turn.Calls[0])
 		o.Calls = len(turn.Calls)
@@ -89,6 +100,8 @@ func Align(turns []Turn) Pattern {
 			columns[i] = append(columns[i], newInstance(call, wholeLine, turn.Dir))
 			if o.Failed = o.Failed || call.Failed; !call.Failed {
 				o.Needed++
+			} else if f := (Failure{Error: headline(call.Error)}); !slices.Contains(failures[i], f) {
+				failures[i] = append(failures[i], f)
 			}
 		}
 		p.Occurrences = append(p.Occurrences, o)
@@ -98,7 +111,7 @@ func Align(turns []Turn) Pattern {
 	}
 	p.Steps, p.Parameters = generalise(columns, "")
 	for i := range p.Steps {
-		p.Steps[i].Share = 1
+		p.Steps[i].Share, p.Steps[i].Failures = 1, failures[i][max(len(failures[i])-maxFailures, 0):]
 	}
 	p.Worthwhile = len(turns) >= habit && len(p.Steps) > 1
 	p.Triggers = triggers(p.Occurrences)

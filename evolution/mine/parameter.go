@@ -315,7 +315,7 @@ func christen(sites []*site) []Parameter {
 
 // write fills in a step from its model instance, which it uses up.
 func (step *Step) write(in *instance, sites []*site) {
-	step.Kind, step.Tool, step.Risk = in.call.Kind, in.call.Tool, in.action.risk
+	step.Kind, step.Tool, step.Risk = in.call.Kind, redact.Text(in.call.Tool), in.action.risk
 	sites = slices.DeleteFunc(sites, func(s *site) bool {
 		return !slices.ContainsFunc(s.pieces, func(p piece) bool { return p.variable != nil })
 	})

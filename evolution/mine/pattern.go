@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
 const (
@@ -26,7 +28,9 @@ type Pattern struct {
 	Occurrences []Occurrence // oldest first
 	Triggers    []string     // requests that led to it, in the user's words
 	Keys        []string     // what identifies it as the history grows, sorted
-	Marked      bool
+	// Marked is when the user last pointed at it, if ever, and Label what they called it.
+	Marked time.Time
+	Label  string
 	// Worthwhile is false for what every agent does untaught, such as edit, test
 	// and commit, and for what has not been seen often enough to be a habit.
 	Worthwhile bool
@@ -66,13 +70,14 @@ type Occurrence struct {
 	Agent, Session, Project, Request string
 
 	At     time.Time
+	Marked bool
 	Failed bool // it stopped at a step that failed
 	Calls  int  // from its first step to its last, reads and retries included
 	Needed int  // those that were its steps
 }
 
 func newOccurrence(turn *Turn, first Call) Occurrence {
-	return Occurrence{Agent: turn.Agent, Session: turn.Session, Project: turn.Project, Request: turn.Request, At: first.Start}
+	return Occurrence{Agent: turn.Agent, Session: turn.Session, Project: redact.Text(turn.Project), Request: turn.Request, At: first.Start, Marked: turn.Marked}
 }
 
 // Fingerprint returns a short digest of keys.
@@ -126,7 +131,10 @@ func (p Pattern) distinct(of func(Occurrence) string) []string {
 // describe puts a cluster into words.
 func (h *history) describe(c *cluster) Pattern {
 	c.order()
-	p := Pattern{Keys: c.keys(), Marked: c.marked != nil}
+	p := Pattern{Keys: c.keys()}
+	if c.marked != nil {
+		p.Marked, p.Label = c.marked.Calls[0].Start, clip(c.marked.Label, maxLine)
+	}
 	for _, m := range c.matches {
 		p.Occurrences = append(p.Occurrences, m.occurrence())
 	}
@@ -138,7 +146,7 @@ func (h *history) describe(c *cluster) Pattern {
 	for i, s := range c.slots {
 		p.Steps[i].Key, p.Steps[i].Share, p.Steps[i].Failures = s.action.key, c.share(i), c.failures(i)
 	}
-	p.Worthwhile = p.Marked || h.worthwhile(c, p)
+	p.Worthwhile = c.marked != nil || h.worthwhile(c, p)
 	p.Triggers = triggers(p.Occurrences)
 	p.Name = h.name(c, p)
 	return p

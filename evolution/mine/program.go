@@ -62,7 +62,7 @@ func wrapped(program string, args []string) []string {
 			switch {
 			case arg == "-m":
 				return args[i+1:]
-			case arg == "-" || isCodeFlag(arg) && (arg != "-e" || !isShell(program)):
+			case arg == "-" || isCodeFlag(arg) && (strings.HasSuffix(arg, "c") || !isShell(program)):
 				return nil
 			case !isFlag(arg):
 				return args[i:]
@@ -132,7 +132,7 @@ func subcommand(program string, args []string) (words, rest []string) {
 		word := next[0]
 		words, rest = append(words, word), next[1:]
 		switch {
-		case !known && (isVerb(word) || strings.Contains(word, ":")):
+		case !known && (slices.ContainsFunc(splitWords(word), isVerb) || strings.Contains(word, ":")):
 			return words, rest
 		case isGroup(program, word):
 			depth++

@@ -37,7 +37,7 @@ func riskOf(key, args []string) Risk {
 	case isReader(program) && !given("-delete rm"), given("--dry-run --dry-run=client --dryrun"), says("status list get view describe"):
 		return ""
 	case says("rm rmdir rb shred delete destroy drop dropdb prune purge wipe truncate uninstall terminate flush flushall flushdb reset "+
-		"rollback downgrade restore mkfs dd unpublish") && (program != "git" || given("--hard") || says("restore")),
+		"rollback downgrade restore mkfs dd unpublish") && (program != "git" || given("--hard") || says("restore")) && program != "dotnet",
 		says("down") && given("-v --volumes"),
 		program == "git" && (says("clean") || given("-D --force -f --force-with-lease --delete")),
 		given("-delete --delete DELETE -XDELETE FLUSHALL FLUSHDB flushall flushdb") || program == "find",

@@ -15,8 +15,10 @@ const (
 	// A pair is one of very many, so it must be less likely to be chance than a
 	// step that joins a pattern, which is one of a few.
 	seedChance = 1e-4
-	stepChance = 0.01
-	maxSteps   = 40
+	stepChance = 0.03
+	// Chores come in runs, and an optional step has few votes: both need more proof.
+	strictChance = 0.005
+	maxSteps     = 40
 )
 
 // search divides the events among clusters. Marked turns have the first pick,
@@ -279,9 +281,9 @@ func (h *history) belongs(c *cluster, b *ballot, share float64, projects []int) 
 	luck := chance(k, n, h.frequency(b.feature, projects), float64(b.width)/float64(b.before+b.inside+b.after)+1)
 	switch {
 	case share < most:
-		return b.action.class != chore && (exclusive && luck < stepChance || b.inside == k && luck < seedChance)
+		return b.action.class != chore && (exclusive && luck < strictChance || b.inside == k && (exclusive && luck < stepChance || luck < seedChance))
 	case b.action.class == chore && !exclusive:
-		return b.inside >= habit && 4*b.inside >= 3*n || luck < stepChance && (b.inside == k || 4*k >= 3*n)
+		return b.inside >= habit && 4*b.inside >= 3*n || luck < strictChance && (b.inside == k || 4*k >= 3*n)
 	}
 	return exclusive || luck < stepChance
 }
@@ -317,7 +319,8 @@ func (h *history) recruit(c *cluster) {
 					weight, steps = weight+weights[j], steps+1
 				}
 			}
-			if weight >= most*total && 2*steps >= len(c.slots) && steps >= min(2, len(c.slots)) {
+			nearlyAll := steps >= max(len(c.slots)-1, habit)
+			if nearlyAll || weight >= most*total && 2*steps >= len(c.slots) && steps >= min(2, len(c.slots)) {
 				c.matches = append(c.matches, m)
 				continue
 			}

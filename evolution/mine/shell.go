@@ -130,6 +130,9 @@ func (s *splitter) add(stmt *syntax.Stmt) {
 
 // prepares reports whether a statement changes only the shell that runs it.
 func prepares(stmt *syntax.Stmt) bool {
+	if stmt.Background || stmt.Negated || hasHeredoc(stmt) {
+		return false
+	}
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.DeclClause:
 		return true

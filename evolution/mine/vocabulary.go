@@ -32,7 +32,8 @@ func isInterpreter(program string) bool {
 
 // isCodeFlag reports whether the argument after flag is a program, for those that take one.
 func isCodeFlag(flag string) bool {
-	return among(flag, "-c -lc -ec -e -E -p -r --eval --command --execute --query -Q")
+	bundled := len(flag) > 2 && len(flag) < 7 && flag[0] == '-' && flag[1] != '-' && among(flag[len(flag)-1:], "c e") // -lc, -ne
+	return bundled || among(flag, "-c -e -E -p -r --eval --command --execute --query -Q")
 }
 
 func isPager(program string) bool { return among(program, "head tail cat less more") }

@@ -87,8 +87,8 @@ func contentWords(request string) (words []string) {
 // name says what a pattern is for, since Codex shows its model nothing else of a
 // skill: the words with which the user asks for it, then its leading step.
 func (h *history) name(c *cluster, p Pattern) string {
-	if c.marked != nil && Slug(c.marked.Label) != "" {
-		return Slug(c.marked.Label)
+	if name := Slug(p.Label); name != "" {
+		return name
 	}
 	var words []string
 	if p.Worthwhile && len(p.Occurrences) > 1 {
@@ -171,7 +171,7 @@ func leadingStep(c *cluster) (lead string, others []string) {
 // lower-case ASCII letters, digits and single hyphens. It may be empty.
 func Slug(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	slug := strings.Join(words, "-")
+	slug := strings.ReplaceAll(strings.Join(words, "-"), "ultrathink", "ultra-think") // a word that Claude Code obeys
 	return strings.TrimRight(slug[:min(len(slug), 64)], "-")
 }
 

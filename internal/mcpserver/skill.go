@@ -1,3 +1,63 @@
 package mcpserver
 
-func (s *Server) addSkillTools() {}
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+)
+
+func (s *Server) addSkillTools() {
+	addTool(s, tool{
+		name:        "soloflow_propose",
+		description: "Find routines the user keeps repeating, to make skills of.",
+		effect:      reads,
+	}, func(ctx context.Context, _ call, r app.ProposeRequest) (any, error) {
+		r.Sync.Patience = app.ToolPatience
+		result, err := s.app.Propose(ctx, r)
+		if len(result.Proposals) > 0 {
+			result.Next = `ask the user which to keep, then call soloflow_skill with action "generate" or "dismiss" and its name`
+		}
+		return result.Fit(), err
+	})
+
+	addTool(s, tool{
+		name: "soloflow_skill",
+		description: "Save a routine as a skill for every agent. generate previews a proposal or a session; the user's yes installs it. " +
+			"begin and end mark a routine as it is done.",
+		effect:  stores, // nothing else is written until a person agrees
+		choices: map[string][]string{"action": app.SkillActions()},
+	}, s.skill)
+}
+
+func (s *Server) skill(ctx context.Context, c call, r app.SkillRequest) (any, error) {
+	subject, said := s.answered(c)
+	if preview, asked := subject.(app.SkillResult); asked {
+		switch said {
+		case yes:
+			result, err := s.app.InstallSkill(ctx, *preview.Draft)
+			return result.Fit(), err
+		case no:
+			preview.Message, preview.Next = "The user said no, so nothing is installed.", ""
+		case noAnswer:
+		}
+		return preview.Fit(), nil
+	}
+	r.Sync.Patience = app.ToolPatience
+	result, err := s.app.Skill(ctx, c.Caller, r)
+	if err == nil && result.Draft != nil && c.canAsk {
+		return s.ask(installQuestion(result), result), nil
+	}
+	return result.Fit(), err
+}
+
+// installQuestion fits a dialog, which has no room for the commands themselves.
+func installQuestion(preview app.SkillResult) string {
+	var keys []string
+	for _, step := range preview.Draft.Routine.Steps {
+		keys = append(keys, step.Key)
+	}
+	return fmt.Sprintf("Install the skill %s for your agents?\n%s: %.160s\nIt runs nothing now. To read it first, say no and run:\n%.160s",
+		preview.Name, app.Counted(len(keys), "step"), strings.Join(strings.Fields(strings.Join(keys, ", ")), " "), preview.Next)
+}

@@ -1,0 +1,149 @@
+package evolution
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/evolution/mine"
+	"soloflow.invalid/soloflow.git/evolution/skill"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// Skill is a routine that has been installed.
+type Skill struct {
+	Name, Description string
+	Installed         time.Time
+	Files             skill.Ledger
+	// Evidence is what it was made from, and the Uses since: runs of its template,
+	// and occurrences of its steps in later sessions.
+	Evidence Evidence
+	Uses     int
+
+	keys []string
+	runs []mine.Occurrence
+}
+
+// loadSkills returns the skills, the newest first.
+func loadSkills(tx *sqlite.Tx) ([]Skill, error) {
+	skills, err := sqlite.Collect(tx, func(s *Skill) []any {
+		return []any{&s.Name, &s.Description, asJSON{&s.keys}, asTime{&s.Installed}, asJSON{&s.Evidence}, asJSON{&s.Files}}
+	}, "SELECT name, description, keys, installed, evidence, files FROM skills ORDER BY installed DESC")
+	for i := 0; i < len(skills) && err == nil; i++ {
+		skills[i].runs, err = sqlite.Collect(tx, func(o *mine.Occurrence) []any { return []any{&o.Session, asTime{&o.At}, &o.Failed} },
+			"SELECT workflow, ended, failed FROM skill_runs WHERE skill = ?", skills[i].Name)
+	}
+	return skills, err
+}
+
+// count adds the uses to a skill's evidence, given the occurrences of its routine.
+func (s *Skill) count(occurrences []mine.Occurrence) {
+	uses := slices.DeleteFunc(slices.Clone(occurrences), func(o mine.Occurrence) bool { return !o.At.After(s.Installed) })
+	steps := max(s.Evidence.Needed/s.Evidence.Attempts, 1)
+	for _, run := range s.runs {
+		if run.Calls = steps; !run.Failed {
+			run.Needed = steps
+		}
+		uses = append(uses, run)
+	}
+	s.Evidence, s.Uses = s.Evidence.with(uses, s.Installed), len(uses)
+}
+
+// Draft is a skill that is ready to install. It does not change once made, so
+// what a person agreed to is what gets written.
+type Draft struct {
+	Routine Routine
+	Files   []skill.File
+	// Mark is kept with the skill, if the routine is a session that nothing else marks.
+	Mark *Mark
+}
+
+// Draft renders a routine for the given places, under another name and
+// description if those are not empty.
+func (v Survey) Draft(r Routine, name, description string, places skill.Places) (Draft, error) {
+	if name != "" && name != r.Name {
+		if mine.Slug(name) != name || name == "soloflow" || name == "synced" {
+			return Draft{}, fault.New(fault.Invalid, "%q cannot name a skill", name).
+				WithHint("use up to 64 lower-case ASCII letters, digits and single hyphens, such as %q", r.Name)
+		}
+		if slices.ContainsFunc(v.Skills, func(s Skill) bool { return s.Name == name }) {
+			return Draft{}, fault.New(fault.Conflict, "another skill is called %q", name).
+				WithHint("choose another name, or run `soloflow-mcp skill remove %s` first", name)
+		}
+		r.Name = name
+	}
+	r.Description = cmp.Or(redact.Text(strings.TrimSpace(description)), r.Description)
+	files, err := skill.Render(skill.Skill{Pattern: r.Pattern, Description: r.Description, Definition: r.Definition}, places)
+	return Draft{Routine: r, Files: files}, err
+}
+
+// Preview says what installing a draft would do to each file.
+func (s *Store) Preview(ctx context.Context, d Draft) (changes []skill.Change, err error) {
+	err = s.db.Read(ctx, func(tx *sqlite.Tx) error {
+		ledger, err := ledgerOf(tx, d.Routine.Name)
+		if err == nil {
+			changes, err = ledger.Plan(d.Files)
+		}
+		return err
+	})
+	return changes, err
+}
+
+// Install writes a draft's files, keeping any that someone has edited.
+func (s *Store) Install(ctx context.Context, d Draft, now time.Time) (changes []skill.Change, err error) {
+	// The transaction keeps two installs apart. It commits even if a file could
+	// not be written, or the files before that one would pass for someone else's.
+	var unwritten error
+	err = s.db.Write(ctx, func(tx *sqlite.Tx) error {
+		r := d.Routine
+		ledger, err := ledgerOf(tx, r.Name)
+		if err != nil {
+			return err
+		}
+		if changes, unwritten = ledger.Install(d.Files); len(ledger) == 0 {
+			return nil
+		}
+		if d.Mark != nil {
+			mark := *d.Mark
+			mark.Name = r.Name
+			if err := insertMark(tx, mark); err != nil {
+				return err
+			}
+		}
+		return tx.Exec("REPLACE INTO skills (name, description, keys, installed, evidence, files) VALUES (?, ?, ?, ?, ?, ?)",
+			r.Name, r.Description, asJSON{r.Keys}, now.UnixMicro(), asJSON{r.Evidence}, asJSON{ledger})
+	})
+	return changes, errors.Join(unwritten, err)
+}
+
+// Remove deletes the files of a skill that nobody has edited, and dismisses its routine.
+func (s *Store) Remove(ctx context.Context, name string, now time.Time) (changes []skill.Change, err error) {
+	err = s.db.Write(ctx, func(tx *sqlite.Tx) error {
+		ledger, err := ledgerOf(tx, name)
+		if err != nil {
+			return err
+		}
+		if len(ledger) == 0 {
+			names, err := sqlite.Column[string](tx, "SELECT name FROM skills")
+			return cmp.Or(err, error(fault.New(fault.NotFound, "SoloFlow has installed no skill called %q", name).WithHint("%s", fault.Suggest(name, names))))
+		}
+		if changes, err = ledger.Remove(name); err != nil {
+			return err
+		}
+		return cmp.Or(
+			tx.Exec("REPLACE INTO skill_dismissals (keys, at) SELECT keys, ? FROM skills WHERE name = ?", now.UnixMicro(), name),
+			tx.Exec("DELETE FROM skill_runs WHERE skill = ?", name),
+			tx.Exec("DELETE FROM skills WHERE name = ?", name))
+	})
+	return changes, err
+}
+
+func ledgerOf(tx *sqlite.Tx, name string) (skill.Ledger, error) {
+	ledger := skill.Ledger{}
+	return ledger, tx.Row("SELECT coalesce(max(files), '{}') FROM skills WHERE name = ?", name).Scan(asJSON{&ledger})
+}

@@ -1,0 +1,301 @@
+package mine_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"mvdan.cc/sh/v3/syntax"
+
+	"soloflow.invalid/soloflow.git/evolution/mine"
+	"soloflow.invalid/soloflow.git/internal/historytest"
+)
+
+// history has a session on each day for each run. A call is a command unless it
+// starts with Edit, Read or mcp__. One that starts with ! fails, and "…" is a pause.
+func history(runs ...[]string) (turns []mine.Turn) {
+	for i, run := range runs {
+		turn, at := mine.Turn{Session: fmt.Sprint("s", i), Project: "shop", Dir: "/work/shop"}, epoch.AddDate(0, 0, i)
+		for _, line := range run {
+			if at = at.Add(5 * time.Second); line == "…" {
+				at = at.Add(2 * time.Minute)
+				continue
+			}
+			line, failed := strings.CutPrefix(line, "!")
+			call := mine.Call{Kind: mine.Shell, Tool: "Bash", Arg: line, Start: at, End: at.Add(time.Second), Failed: failed}
+			if tool, arg, _ := strings.Cut(line, " "); tool == "Edit" || tool == "Read" || strings.HasPrefix(tool, "mcp__") {
+				call.Kind, call.Tool, call.Arg = kindOf(tool), tool, arg
+			}
+			if failed {
+				call.Error = "Exit code 1\nstarting\nerror: no such host"
+			}
+			turn.Calls = append(turn.Calls, call)
+		}
+		turns = append(turns, turn)
+	}
+	return turns
+}
+
+// thrice returns three runs of steps, with other values for <v>, <w> and <e> in each.
+func thrice(steps ...string) (runs [][]string) {
+	for _, values := range [][3]string{{"1.2.0", "cart", "qa"}, {"1.3.0", "mail", "prod"}, {"1.10.0", "order", "qa"}} {
+		fill := strings.NewReplacer("<v>", values[0], "<w>", values[1], "<e>", values[2])
+		run := make([]string, len(steps))
+		for i, step := range steps {
+			run[i] = fill.Replace(step)
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+func only(t *testing.T, turns []mine.Turn) mine.Pattern {
+	t.Helper()
+	patterns := mine.Mine(turns)
+	if len(patterns) != 1 {
+		for _, p := range patterns {
+			t.Log(texts(p))
+		}
+		t.Fatalf("found %d patterns, want 1", len(patterns))
+	}
+	return patterns[0]
+}
+
+func TestStepsReadAsAPersonWouldWriteThem(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ done, want []string }{
+		"one name wherever a value recurs": {
+			[]string{"npm version <v>", `git commit -am "release <v>"`, "git tag v<v>", "aws s3 cp app-<v>.tgz s3://files-<e>/<v>/ --profile <e>"},
+			[]string{"npm version {version}", `git commit -am "release {version}"`, "git tag v{version}", "aws s3 cp app-{version}.tgz s3://files-{environment}/{version}/ --profile {environment}"},
+		},
+		"compound lines": {
+			[]string{"cd /work/shop/web && npm run bundle 2>&1 | tail -5 && echo ok; git status\nrsync -a dist/* host:/srv/<w> && ls || echo failed"},
+			[]string{"cd web && npm run bundle", "cd web && rsync -a dist/* host:/srv/{name}"},
+		},
+		"shells and wrappers": {
+			[]string{`bash -lc 'uv run python tools/load.py --table <w> && docker compose exec -T web python manage.py migrate'`},
+			[]string{"uv run python tools/load.py --table {table}", "docker compose exec -T web python manage.py migrate"},
+		},
+		"pipes, variables and loops stay whole": {
+			[]string{`TAG=$(git rev-parse --short HEAD) && pg_dump <w> | gzip > "$TAG.gz"`, "for h in a b; do scp <w>.gz $h: || true; done"},
+			[]string{`TAG=$(git rev-parse --short HEAD) && pg_dump {name} | gzip > "$TAG.gz"`, "for h in a b; do scp {name}.gz $h: || true; done"},
+		},
+		"a message in a here-document": {
+			[]string{"cargo publish", "gh release create v<v> --notes \"$(cat <<'EOF'\nFix <w>\n\nmore <w> <e>\nEOF\n)\""},
+			[]string{"cargo publish", `gh release create v{version} --notes "Fix {message}"`},
+		},
+		"a file written by the shell": {
+			[]string{"cat > k8s/<w>.yaml <<EOF\nkind: <e>\nEOF", "kubectl apply -f k8s/<w>.yaml"},
+			[]string{"Edit k8s/{name}.yaml", "kubectl apply -f k8s/{name}.yaml"},
+		},
+		"services": {
+			[]string{`mcp__linear__get_issue {"id":"SHOP-<w>"}`, "git switch -c <w>", `mcp__linear__update_issue {"id":"SHOP-<w>","state":"started"}`},
+			[]string{"linear.get_issue(id: SHOP-{issue})", "git switch -c {issue}", "linear.update_issue(id: SHOP-{issue}, state: started)"},
+		},
+		"secrets": {
+			[]string{"NPM_TOKEN=npm_" + strings.Repeat("aB3", 12) + " npm publish", "sentry-cli releases new <v>"},
+			[]string{"NPM_TOKEN={npm_token} npm publish", "sentry-cli releases new {version}"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := only(t, history(thrice(c.done...)...))
+			if diff := cmp.Diff(c.want, texts(p)); diff != "" || !p.Worthwhile {
+				t.Errorf("worthwhile: %v\n%s", p.Worthwhile, diff)
+			}
+		})
+	}
+}
+
+func TestWhatIsWorthASkill(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		runs [][]string
+		want bool
+	}{
+		"edit, test, commit":     {thrice("Edit src/<w>.go", "go test ./...", "git add -A", "git commit -m <w>", "git push"), false},
+		"branch to pull request": {thrice("git checkout -b <w>", "Edit src/<w>.py", "pytest", "git commit -am <w>", "gh pr create --fill"), false},
+		"edit and run":           {thrice("Edit app.py", "python app.py"), false},
+		"research":               {thrice("mcp__docs__search <w>", "mcp__docs__get_page <w>"), false},
+		"two steps, twice":       {thrice("buf generate", "buf push")[:2], false},
+		"two steps, thrice":      {thrice("buf generate", "buf push"), true},
+		"three steps, twice":     {thrice("buf lint", "buf generate", "buf push")[:2], true},
+		"retries in one turn":    {[][]string{slices.Concat(thrice("docker build .", "docker run app", "curl localhost/<w>")...)}, false},
+	} {
+		if p := only(t, history(c.runs...)); p.Worthwhile != c.want {
+			t.Errorf("%s: worthwhile is %v for %q", name, p.Worthwhile, texts(p))
+		}
+	}
+}
+
+func TestPausesEndRuns(t *testing.T) {
+	t.Parallel()
+	if got := mine.Mine(history(thrice("buf lint", "buf push", "…", "helm lint", "helm package")...)); len(got) != 2 {
+		t.Errorf("steps that a pause always separates gave %d patterns, want 2", len(got))
+	}
+	runs := thrice("buf lint", "buf push", "helm lint")
+	runs[1] = slices.Insert(runs[1], 1, "…")
+	if p := only(t, history(runs...)); len(p.Occurrences) != 3 || p.Steps[0].Share != 1 {
+		t.Errorf("one pause lost an occurrence: %+v", p)
+	}
+	slow := history(thrice("docker build .", "…", "docker push app")...)
+	for _, turn := range slow {
+		turn.Calls[0].End = turn.Calls[1].Start
+	}
+	only(t, slow) // a tool that is running is not idle
+}
+
+func TestOptionalStepsAndFailures(t *testing.T) {
+	t.Parallel()
+	plain := []string{"terraform init", "terraform plan", "terraform apply"}
+	p := only(t, history(plain, plain,
+		[]string{"terraform init", "tflint", "terraform plan", "terraform apply"},
+		[]string{"terraform init", "tflint", "!terraform plan", "Read main.tf", "Edit src/dns.go", "terraform plan", "terraform apply"},
+		[]string{"terraform init", "tflint", "terraform plan", "!terraform apply"},
+	))
+	if want := []string{"terraform init", "tflint", "terraform plan", "terraform apply"}; !slices.Equal(texts(p), want) {
+		t.Fatalf("steps are %q", texts(p))
+	}
+	if p.Steps[0].Optional() || !p.Steps[1].Optional() || p.Steps[3].Optional() {
+		t.Errorf("only tflint is optional: %+v", p.Steps)
+	}
+	if diff := cmp.Diff([]mine.Failure{{Error: "error: no such host", Fix: "Edit src/dns.go"}}, p.Steps[2].Failures); diff != "" {
+		t.Error(diff)
+	}
+	if retried, abandoned := p.Occurrences[3], p.Occurrences[4]; retried.Failed || retried.Calls != 7 || retried.Needed != 4 || !abandoned.Failed {
+		t.Errorf("outcomes are %+v and %+v", retried, abandoned)
+	}
+}
+
+func TestRoutinesThatBeginAlikeStayApart(t *testing.T) {
+	t.Parallel()
+	stem := []string{"docker login", "docker build -t a:<v> .", "docker push a:<v>"}
+	patterns := mine.Mine(history(slices.Concat(
+		thrice(append(stem, "helm upgrade a", "helm test a")...), thrice(append(stem, "fly deploy", "fly status")...))...))
+	if len(patterns) != 2 || len(patterns[0].Steps) != 5 || len(patterns[1].Steps) != 5 {
+		t.Errorf("want two routines of five steps: %+v", patterns)
+	}
+}
+
+func TestAMarkedTurnIsAPatternAlone(t *testing.T) {
+	t.Parallel()
+	turns := history([]string{"ls", "npm version 2.4.1", "!npm publish", "npm login", "npm publish", "git tag v2.4.1", "gh issue close 812"})
+	turns[0].Marked, turns[0].Label, turns[0].Request = true, "Ship It", "release, and close 812"
+	p := only(t, turns)
+	want := []string{"npm version {version}", "npm login", "npm publish", "git tag v{version}", "gh issue close {number}"}
+	if diff := cmp.Diff(want, texts(p)); diff != "" || p.Name != "ship-it" || !p.Worthwhile {
+		t.Errorf("%s, worthwhile %v\n%s", p.Name, p.Worthwhile, diff)
+	}
+}
+
+func TestNamesAndTriggersAreTheUsersWords(t *testing.T) {
+	t.Parallel()
+	turns := history(thrice("docker build .", "docker push app", "helm upgrade app")...)
+	turns[0].Request, turns[1].Request, turns[2].Request = "please deploy the API", "ok", "Deploy api to prod\n\nlog: …"
+	if p := only(t, turns); p.Name != "deploy-api-helm-upgrade" || !slices.Equal(p.Triggers, []string{"please deploy the API", "Deploy api to prod"}) {
+		t.Errorf("%s is asked for with %q", p.Name, p.Triggers)
+	}
+}
+
+// alone returns the step that a line makes.
+func alone(lines ...string) mine.Step {
+	var runs [][]string
+	for _, line := range lines {
+		runs = append(runs, []string{line})
+	}
+	return mine.Align(history(runs...)).Steps[0]
+}
+
+func TestRisks(t *testing.T) {
+	t.Parallel()
+	for want, lines := range map[mine.Risk][]string{
+		mine.Publishes: {
+			"git push origin main", "npm publish", "kubectl -n prod apply -f x", "./scripts/deploy.sh prod", "make release", "gh pr merge 4",
+			"aws s3 sync . s3://b", "curl -X POST https://x.example", "rsync -a . host:/srv", "ssh web sudo systemctl restart app",
+			"mcp__slack__post_message hi", "cat x | kubectl apply -f -", "npx vercel --prod", "mkdocs gh-deploy",
+		},
+		mine.Destroys: {
+			"rm -rf build", "git reset --hard", "git push --force", "docker compose down -v", "terraform destroy", "kubectl delete ns x",
+			`psql -c "DROP TABLE x"`, "find . -name x -delete", "ls | xargs rm", "bin/rails db:drop", "mcp__s3__delete_object x",
+		},
+		"": {
+			"git tag v1", "terraform plan", "kubectl rollout status x", "npm publish --dry-run", "docker compose down", "git stash push",
+			"cargo build --release", "git reset HEAD x", "dotnet restore", "mcp__github__get_release x", `git commit -m "delete and push"`,
+		},
+	} {
+		for _, line := range lines {
+			if got := alone(line).Risk; got != want {
+				t.Errorf("%s: risk is %q, want %q", line, got, want)
+			}
+		}
+	}
+}
+
+func TestValuesThatWouldBeCodeMakeNoCommand(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{
+		`python3 -c "print('<w>')"`, `ssh host "restart <w>"`, `eval "x <w>"`, `psql db -c "select <w>"`, `sed -i s/a/<w>/ f`, `echo <w> | sh`,
+		`docker run img sh -c "echo <w>"`, `X=<w>; bash -c "$X"`, `X=<w>; $X a`, `X=<w>; echo $((X))`, `sqlite3 a.db "select <w>"`,
+		`kubectl exec pod -- sh -c "run <w>"`, `echo <w> | xargs -I{} sh -c 'run {}'`, `node --eval=<w>`, `bash -euc "run <w>"`,
+		`tmux send-keys "run <w>"`, `gcloud compute ssh vm -- "run <w>"`,
+	} {
+		if step := alone(slices.Concat(thrice(line)...)...); step.Command != "" || len(step.Uses) == 0 {
+			t.Errorf("%s became the command %q, with %q", line, step.Command, step.Uses)
+		}
+	}
+	for _, line := range []string{`ssh <w> 'restart app'`, `psql <w> -c "select 1"`, `python3 run.py -c <w>`, `sed -i s/a/b/ <w>`} {
+		if step := alone(slices.Concat(thrice(line)...)...); !strings.Contains(step.Command, `"${INPUT_NAME}"`) {
+			t.Errorf("%s became the command %q", line, step.Command)
+		}
+	}
+}
+
+func TestMiningIsRepeatable(t *testing.T) {
+	t.Parallel()
+	turns := turnsOf(historytest.Generate(historytest.Options{Seed: 1, Sessions: 100, Routines: 28, Compound: 0.3}))
+	if diff := cmp.Diff(mine.Mine(turns), mine.Mine(turns)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// FuzzShell mines any two lines, as runs of one routine and as a marked turn.
+// Whatever they are, a command that comes out is shell.
+func FuzzShell(f *testing.F) {
+	f.Add("cd /work/shop/a && X=1 make a 2>&1 | tail", "(cd b; make a) || true")
+	f.Add("git commit -m \"$(cat <<'E'\na\nE\n)\"", `git commit -m 'b'"$X"\ c*`)
+	f.Add("sudo -u x ssh h 'a' > f", "export A=$(mktemp); for i in 1 2; do a $i; done &")
+	f.Add("cat <<E | psql a && b\nx\nE", "env -u; timeout 1; python -m; ssh h")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		turns := history([]string{a, "frob"}, []string{b, "frob"}, []string{a, b})
+		patterns := append(mine.Mine(turns), mine.Align(history([]string{"x;" + a}, []string{"x;" + b})))
+		turns[2].Marked = true
+		for _, p := range append(patterns, mine.Mine(turns)...) {
+			for _, step := range p.Steps {
+				if _, err := syntax.NewParser().Parse(strings.NewReader(step.Command), ""); err != nil || strings.Contains(step.Command, "\x00") {
+					t.Errorf("%q: %v", step.Command, err)
+				}
+			}
+		}
+	})
+}
+
+func ExampleMine() {
+	var turns []mine.Turn
+	for _, version := range []string{"1.4.0", "1.5.0", "2.0.0"} {
+		turns = append(turns, mine.Turn{Session: version, Request: "release " + version, Calls: []mine.Call{
+			{Kind: mine.Shell, Arg: "git status && npm version " + version},
+			{Kind: mine.Shell, Arg: "npm publish 2>&1 | tail -3"},
+		}})
+	}
+	p := mine.Mine(turns)[0]
+	fmt.Println(p.Name, p.Parameters[0].Examples)
+	for _, step := range p.Steps {
+		fmt.Printf("%s | %s | risk %q\n", step.Text, step.Command, step.Risk)
+	}
+	// Output:
+	// release-npm-publish [2.0.0 1.5.0 1.4.0]
+	// npm version {version} | npm version "${INPUT_VERSION}" | risk ""
+	// npm publish | npm publish | risk "publishes"
+}

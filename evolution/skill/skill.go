@@ -1,0 +1,81 @@
+// Package skill renders a routine as files, and installs them.
+//
+// Text from logs stays text. It cannot add a front-matter key, trigger what a
+// client runs or substitutes when it loads a skill, or become an expression in
+// the template. Parameters reach commands only through the environment, and the
+// plugin's code is the same for every skill. No file is ever written over one
+// that this package did not write, or that someone has changed since.
+package skill
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+
+	"soloflow.invalid/soloflow.git/evolution/mine"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+// Skill is what gets rendered.
+type Skill struct {
+	mine.Pattern
+	Description string
+	// Definition, if set, is a workflow that has the pattern's steps in order.
+	// The template is then that workflow, with the parameters as inputs.
+	Definition json.RawMessage
+}
+
+// Places are the folders to render for.
+type Places struct {
+	Skills    []string // where agents look for skills
+	Templates string
+	Plugins   string // Hermes's, or empty
+	// Executable and Data tell the plugin which SoloFlow to run.
+	Executable, Data string
+}
+
+// File is a rendered file.
+type File struct {
+	Path    string
+	Content string
+	// Owns is the folder that the skill has to itself, if the file is in one.
+	Owns string
+}
+
+// Render returns a skill's files. The first is its template, and the second, if
+// there is any place for one, a SKILL.md.
+func Render(s Skill, places Places) ([]File, error) {
+	if s.Name == "" || mine.Slug(s.Name) != s.Name {
+		return nil, fault.New(fault.Invalid, "%q cannot name a skill", s.Name)
+	}
+	s.Description = summary(redact.Text(s.Description))
+	template, err := s.template()
+	if err != nil {
+		return nil, err
+	}
+	templatePath := filepath.Join(places.Templates, s.Name+".yaml")
+	files := []File{{Path: templatePath, Content: template}}
+	add := func(parent string, contents []File) {
+		folder := filepath.Join(parent, s.Name)
+		for _, f := range contents {
+			files = append(files, File{Path: filepath.Join(folder, f.Path), Content: f.Content, Owns: folder})
+		}
+	}
+	pages := s.pages()
+	for _, parent := range places.Skills {
+		add(parent, pages)
+	}
+	if places.Plugins != "" {
+		plugin, err := s.plugin(templatePath, places)
+		if err != nil {
+			return nil, err
+		}
+		add(places.Plugins, plugin)
+	}
+	return files, nil
+}
+
+func (s Skill) parameter(name string) mine.Parameter {
+	return s.Parameters[slices.IndexFunc(s.Parameters, func(p mine.Parameter) bool { return p.Name == name })]
+}

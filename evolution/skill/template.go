@@ -1,0 +1,235 @@
+package skill
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"soloflow.invalid/soloflow.git/evolution/mine"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+// object is a definition or one of its steps.
+type object map[string]any
+
+// MarshalJSON gives the fields in the order in which people write them.
+func (o object) MarshalJSON() ([]byte, error) {
+	order := strings.Fields("id name description inputs requires_env needs when approval env run prompt check steps edges")
+	position := func(name string) uint { return uint(slices.Index(order, name)) } // any other is last
+	var members [][]byte
+	for _, name := range slices.SortedFunc(maps.Keys(o), func(a, b string) int { return cmp.Or(cmp.Compare(position(a), position(b)), cmp.Compare(a, b)) }) {
+		value, err := document.Marshal(o[name])
+		if err != nil {
+			return nil, err
+		}
+		members = append(members, fmt.Appendf(nil, "%s:%s", document.Quote(name), value))
+	}
+	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
+}
+
+// taskInput tells an agent what change to make, which no parameter can say.
+const taskInput = "task"
+
+// template returns the workflow that does the routine, as YAML.
+func (s Skill) template() (string, error) {
+	definition, b := object{}, builder{Skill: s, inputs: map[string]any{}}
+	if s.Definition == nil {
+		definition["steps"] = b.chain()
+	} else {
+		decoder := json.NewDecoder(bytes.NewReader(redact.JSON(s.Definition)))
+		decoder.UseNumber()
+		if err := decoder.Decode(&definition); err != nil {
+			return "", err
+		}
+		b.adapt(definition)
+	}
+	definition["name"], definition["description"] = s.Name, s.Description
+	if len(b.inputs) > 0 {
+		definition["inputs"] = b.inputs
+	}
+	if len(b.variables) > 0 {
+		definition["requires_env"] = b.variables
+	}
+	heading := "# Written by SoloFlow, which never replaces a file that you have edited.\n"
+	for _, p := range s.Parameters {
+		if !p.Secret {
+			heading += fmt.Sprintf("# %s has been: %s\n", p.Name, oneLine(strings.Join(p.Examples, ", ")))
+		}
+	}
+	text, err := document.YAML(definition)
+	return heading + string(text), err
+}
+
+type builder struct {
+	Skill
+	inputs    map[string]any
+	variables []any // that must be in the environment
+}
+
+// chain returns the steps, each after the one before.
+func (b *builder) chain() (steps []object) {
+	var prepared mine.Step // the cd and export so far, which every later shell needs again
+	taken := map[string]bool{}
+	for i, step := range b.Steps {
+		if step.Prepares && i < len(b.Steps)-1 && !step.Optional() {
+			prepared = after(prepared, step)
+			continue
+		}
+		if step.Kind == mine.Shell {
+			step = after(prepared, step)
+		}
+		id := cmp.Or(strings.ReplaceAll(mine.Slug(step.Key), "-", "_"), "step")
+		for n, stem := 2, id; taken[id]; n++ {
+			id = fmt.Sprint(stem, "_", n)
+		}
+		taken[id] = true
+		fields := object{"id": id}
+		if len(steps) > 0 {
+			fields["needs"] = []any{steps[len(steps)-1]["id"]}
+		}
+		if step.Optional() {
+			b.inputs["with_"+id], fields["when"] = step.Share >= 0.5, "inputs.with_"+id
+		}
+		b.work(fields, step)
+		b.gate(fields, step)
+		steps = append(steps, fields)
+	}
+	return steps
+}
+
+// after returns step as done in the shell that prepared leaves.
+func after(prepared, step mine.Step) mine.Step {
+	if prepared.Text == "" {
+		return step
+	}
+	// A value in a variable is code to a later command that evaluates it.
+	if prepared.Command == "" || step.Command == "" || len(prepared.Uses) > 0 && strings.Contains(step.Text, "$") {
+		step.Command = ""
+	} else {
+		step.Command = prepared.Command + " || exit\n" + step.Command
+	}
+	step.Text, step.Uses = prepared.Text+" && "+step.Text, slices.Concat(prepared.Uses, step.Uses)
+	return step
+}
+
+// adapt puts parameters and approvals into a workflow, and leaves the rest as it was.
+func (b *builder) adapt(definition object) {
+	b.variables, _ = definition["requires_env"].([]any)
+	inputs, _ := definition["inputs"].(map[string]any)
+	for name, value := range inputs {
+		if _, isText := value.(string); isText {
+			value = nil // as a default, the last run's value would release its version again
+		}
+		b.inputs[name] = value
+	}
+	steps := definition["steps"].([]any)
+	for i, step := range b.Steps {
+		fields := object(steps[i].(map[string]any))
+		steps[i] = fields
+		switch {
+		case len(step.Uses) == 0:
+		case step.Tool == "prompt":
+			fields["prompt"] = b.fill(step.Text, step.Uses)
+		case step.Kind == mine.Shell:
+			delete(fields, "run")
+			b.work(fields, step)
+		}
+		b.gate(fields, step)
+	}
+}
+
+// work makes a step a command if that is safe, and otherwise an agent's job.
+func (b *builder) work(fields object, step mine.Step) {
+	switch {
+	case step.Command != "" && !strings.Contains(step.Command, "${{"):
+		env, _ := fields["env"].(map[string]any)
+		if env == nil {
+			env = map[string]any{}
+		}
+		for _, name := range step.Uses {
+			if p := b.parameter(name); p.Secret {
+				b.reference(p)
+			} else {
+				env[p.Variable()] = b.reference(p)
+			}
+		}
+		if fields["run"] = portable(step.Command); len(env) > 0 {
+			fields["env"] = env
+		}
+	case step.Kind == mine.Edit:
+		if _, clash := b.inputs[taskInput]; !clash {
+			b.inputs[taskInput] = ""
+		}
+		fields["prompt"] = b.quote(step) + ", as the task needs.\nTask: ${{ inputs." + taskInput + " }}"
+	case step.Kind == mine.Shell:
+		fields["prompt"] = "Run this command, once you have checked that the values in it are plain data, and quoted them:\n" + b.quote(step)
+	default:
+		fields["prompt"] = "Call the tool " + literal(step.Tool) + " like this:\n" + b.quote(step)
+	}
+	if _, byAgent := fields["prompt"]; byAgent && step.Risk != "" {
+		fields["max_retries"] = 0
+	}
+}
+
+func (b *builder) gate(fields object, step mine.Step) {
+	if _, gated := fields["approval"]; step.Risk != "" && !gated {
+		fields["approval"] = fmt.Sprintf("This %s. Go ahead? %s", consequence(step.Risk), b.quote(step))
+	}
+}
+
+// quote returns a step's text for a field that takes expressions.
+func (b *builder) quote(step mine.Step) string { return b.fill(literal(step.Text), step.Uses) }
+
+// literal keeps the engine from reading an expression in text.
+func literal(text string) string { return strings.ReplaceAll(printable(text), "${{", "$ {{") }
+
+// fill replaces each {name} in text with a reference to that parameter.
+func (b *builder) fill(text string, names []string) string {
+	var pairs []string
+	for _, name := range names {
+		pairs = append(pairs, "{"+name+"}", b.reference(b.parameter(name)))
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// reference declares a parameter and returns what stands for its value.
+func (b *builder) reference(p mine.Parameter) string {
+	switch {
+	case p.Secret:
+		if !slices.Contains(b.variables, any(p.Variable())) {
+			b.variables = append(b.variables, p.Variable())
+		}
+		return "$" + p.Variable()
+	case p.Required:
+		b.inputs[p.Name] = nil
+	default:
+		b.inputs[p.Name] = "*"
+	}
+	return "${{ inputs." + p.Name + " }}"
+}
+
+// portable returns a command for sh. Agents write for bash, which some of it needs.
+func portable(command string) string {
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(command), "")
+	needsBash := err != nil || strings.Contains(command, "$'") || strings.Contains(command, "&>")
+	if err == nil {
+		syntax.Walk(file, func(node syntax.Node) bool {
+			if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+				needsBash = needsBash || slices.Contains([]string{"source", "[[", "pushd", "popd", "declare", "set", "time"}, call.Args[0].Lit()) ||
+					slices.ContainsFunc(call.Args, func(w *syntax.Word) bool { return strings.Contains(w.Lit(), "{") && w.Lit() != "{}" })
+			}
+			return true
+		})
+	}
+	if !needsBash {
+		return command
+	}
+	return "bash -c '" + strings.ReplaceAll(command, "'", `'\''`) + "'"
+}

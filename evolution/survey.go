@@ -1,0 +1,205 @@
+package evolution
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"soloflow.invalid/soloflow.git/evolution/mine"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// State is where a routine stands.
+type State string
+
+// The states.
+const (
+	Proposed  State = "proposed"
+	Seen      State = "pattern" // it recurs, but is not worth a skill, or not yet
+	Dismissed State = "dismissed"
+	Installed State = "installed"
+)
+
+// Routine is a pattern with a unique name and a place in the user's decisions.
+type Routine struct {
+	mine.Pattern
+	Description string
+	State       State
+	Evidence    Evidence
+	// Definition is the latest of the workflows, for a routine that is made of those.
+	Definition json.RawMessage
+}
+
+// Survey is all that is known at one moment.
+type Survey struct {
+	Routines []Routine // those just marked first, then those worth a skill, the most frequent first
+	Skills   []Skill
+	Open     []Mark // the spans that have begun and not ended
+	Observed Observed
+}
+
+type dismissal struct {
+	keys []string
+	at   time.Time
+}
+
+// Survey mines turns and the recorded workflows. Extra marks count as if stored.
+func (s *Store) Survey(ctx context.Context, turns []mine.Turn, extra ...Mark) (v Survey, err error) {
+	var (
+		cleared    time.Time
+		marks      []Mark
+		dismissals []dismissal
+		workflows  int
+	)
+	err = s.db.Read(ctx, func(tx *sqlite.Tx) (err error) {
+		if err := tx.Row("SELECT cleared FROM evolution").Scan(asTime{&cleared}); err != nil {
+			return err
+		}
+		if marks, err = sqlite.Collect(tx, (*Mark).fields, "SELECT "+markColumns+" FROM skill_marks ORDER BY id"); err != nil {
+			return err
+		}
+		dismissals, err = sqlite.Collect(tx, func(d *dismissal) []any { return []any{asJSON{&d.keys}, asTime{&d.at}} },
+			"SELECT keys, at FROM skill_dismissals")
+		if err != nil {
+			return err
+		}
+		if v.Skills, err = loadSkills(tx); err != nil {
+			return err
+		}
+		v.Routines, workflows, err = workflowRoutines(tx)
+		return err
+	})
+	if err != nil {
+		return v, err
+	}
+	turns, v.Observed = observe(turns, cleared, slices.Concat(marks, extra))
+	v.Observed.Workflows = workflows
+	v.Open = slices.DeleteFunc(marks, func(m Mark) bool { return !m.Ended.IsZero() })
+	for _, p := range mine.Mine(turns) {
+		v.Routines = append(v.Routines, Routine{Pattern: p})
+	}
+	slices.SortStableFunc(v.Routines, func(a, b Routine) int { return mine.Compare(a.Pattern, b.Pattern) })
+	v.settle(dismissals)
+	return v, nil
+}
+
+// settle gives each routine its state, its evidence and a name that no other has.
+func (v *Survey) settle(dismissals []dismissal) {
+	taken := map[string]bool{"soloflow": true}
+	for i := range v.Routines {
+		r := &v.Routines[i]
+		r.Description, r.Evidence, r.State = describe(r.Pattern), evidenceOf(r.Pattern), Seen
+		if r.Worthwhile {
+			r.State = Proposed
+		}
+		// To mark a routine after dismissing it is to think again.
+		if slices.ContainsFunc(dismissals, func(d dismissal) bool { return mine.Alike(d.keys, r.Keys) && d.at.After(r.Marked) }) {
+			r.State = Dismissed
+		}
+	}
+	for i := range v.Skills {
+		skill := &v.Skills[i]
+		taken[skill.Name] = true
+		j := slices.IndexFunc(v.Routines, func(r Routine) bool { return r.State != Installed && mine.Slug(r.Label) == skill.Name })
+		if j < 0 {
+			j = slices.IndexFunc(v.Routines, func(r Routine) bool {
+				return r.State != Installed && r.Marked.Before(skill.Installed) && mine.Alike(skill.keys, r.Keys)
+			})
+		}
+		var occurrences []mine.Occurrence
+		if j >= 0 {
+			r := &v.Routines[j]
+			r.Name, r.Description, r.State, occurrences = skill.Name, skill.Description, Installed, r.Occurrences
+		}
+		skill.count(occurrences)
+	}
+	for i := range v.Routines {
+		r := &v.Routines[i]
+		if r.State == Installed {
+			continue
+		}
+		stem := strings.TrimRight(r.Name[:min(len(r.Name), 56)], "-")
+		for n := 0; taken[r.Name]; n++ {
+			r.Name = stem + "-" + mine.Fingerprint(append([]string{fmt.Sprint(n)}, r.Keys...))[:4]
+		}
+		taken[r.Name] = true
+	}
+}
+
+// In returns the routines that are in a state.
+func (v Survey) In(state State) []Routine {
+	return slices.DeleteFunc(slices.Clone(v.Routines), func(r Routine) bool { return r.State != state })
+}
+
+// Find returns the routine that has a name or was marked with it. Without a
+// name it returns the first proposal.
+func (v Survey) Find(name string) (Routine, error) {
+	if name == "" {
+		if proposed := v.In(Proposed); len(proposed) > 0 {
+			return proposed[0], nil
+		}
+		return Routine{}, fault.New(fault.NotFound, "there is no proposal").
+			WithHint("name a pattern from the list action, or save a session with session \"last\"")
+	}
+	var names []string
+	for _, r := range v.Routines {
+		if strings.EqualFold(r.Name, name) || r.Label == name {
+			return r, nil
+		}
+		names = append(names, r.Name)
+	}
+	if slices.ContainsFunc(v.Skills, func(s Skill) bool { return s.Name == name }) {
+		return Routine{}, fault.New(fault.NotFound, "the work that the skill %q was made from is no longer observed", name).
+			WithHint("its files stay as they are; do the routine between begin and end to make it anew")
+	}
+	return Routine{}, fault.New(fault.NotFound, "no routine is called %q", name).WithHint("%s", fault.Suggest(name, names))
+}
+
+// MarkedBy returns the routine that a mark made, if it covered any work.
+func (v Survey) MarkedBy(m Mark) (Routine, bool) {
+	i := slices.IndexFunc(v.Routines, func(r Routine) bool {
+		return r.Label == m.Name && slices.ContainsFunc(r.Occurrences, func(o mine.Occurrence) bool {
+			return o.Marked && m.covers(mine.Call{Start: o.At}) && (o.Session == m.Session || !m.Began.IsZero())
+		})
+	})
+	if i < 0 {
+		return Routine{}, false
+	}
+	return v.Routines[i], true
+}
+
+// describe says what a routine does and when to use it, in the language in which
+// it is asked for. The steps come first, since Hermes shows only 60 letters.
+func describe(p mine.Pattern) string {
+	const maxNamed = 8
+	var keys, quoted []string
+	for _, step := range p.Steps {
+		if !step.Optional() && !slices.Contains(keys, step.Key) {
+			keys = append(keys, step.Key)
+		}
+	}
+	if len(keys) > maxNamed {
+		keys = slices.Replace(keys, maxNamed/2, len(keys)-maxNamed/2, "…")
+	}
+	for _, trigger := range append([]string{p.Label}, p.Triggers...) {
+		if trigger != "" && trigger != mine.Slug(trigger) || trigger != p.Label {
+			quoted = append(quoted, "“"+trigger+"”")
+		}
+	}
+	projects := p.Projects()
+	steps, where := strings.Join(keys, " → "), strings.Join(projects[:min(len(projects), 3)], ", ")
+	asked := strings.Join(quoted, ", ")
+	switch {
+	case strings.ContainsFunc(asked, func(r rune) bool { return unicode.Is(unicode.Hangul, r) }):
+		return fmt.Sprintf("%s 순서로 진행합니다. %s에서 이런 요청을 받으면 사용하세요: %s", steps, cmp.Or(where, "프로젝트"), asked)
+	case asked != "":
+		return fmt.Sprintf("Do %s. Use in %s for requests such as %s.", steps, cmp.Or(where, "the project"), asked)
+	}
+	return fmt.Sprintf("Do %s. Use in %s when the user asks for these steps.", steps, cmp.Or(where, "the project"))
+}

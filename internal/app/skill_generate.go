@@ -1,0 +1,142 @@
+package app
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/evolution"
+	"soloflow.invalid/soloflow.git/evolution/skill"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/setup"
+)
+
+// draftSkill renders a routine, and says what installing it would change.
+func (a *App) draftSkill(ctx context.Context, caller Caller, r SkillRequest) (SkillResult, error) {
+	o, err := a.observe(ctx, r.Sync)
+	if err != nil {
+		return SkillResult{}, err
+	}
+	var marks []evolution.Mark
+	if r.Session != "" {
+		if r.Session, err = a.findSession(ctx, o, r.Session); err != nil {
+			return SkillResult{}, err
+		}
+		marks = append(marks, evolution.Mark{Name: r.Name, Dir: a.project(), Session: r.Session, Ended: a.Env.Now()})
+	}
+	survey, err := o.store.Survey(ctx, o.turns, marks...)
+	if err != nil {
+		return SkillResult{}, err
+	}
+	routine, err := survey.Find(r.Name)
+	if len(marks) > 0 {
+		var found bool
+		if routine, found = survey.MarkedBy(marks[0]); !found {
+			return SkillResult{}, fault.New(fault.NotFound, "session %s has no command, edit or tool call that worked", r.Session).
+				WithHint("ask recall for the session in which the routine was done")
+		}
+	} else if err != nil {
+		return SkillResult{}, err
+	}
+	draft, err := survey.Draft(routine, r.Rename, r.Description, a.skillPlaces())
+	if err != nil {
+		return SkillResult{}, err
+	}
+	if path := a.templatePath(draft.Routine.Name); path != "" && path != draft.Files[0].Path {
+		return SkillResult{}, fault.New(fault.Conflict, "the template %s has that name", path).WithHint("give the skill another name with rename")
+	}
+	if len(marks) > 0 {
+		draft.Mark = &marks[0]
+	} else {
+		r.Name = routine.Name
+	}
+	files, err := o.store.Preview(ctx, draft)
+	result := draftResult(draft, files)
+	result.Draft, result.Next = &draft, generateCommand(r)
+	if result.Message = "This is a preview: nothing is installed."; caller.Client != "" {
+		result.Message += " Show it to the user, who can install it by running next in a terminal."
+	}
+	return result, err
+}
+
+func (a *App) findSession(ctx context.Context, o observation, id string) (string, error) {
+	if !strings.EqualFold(id, "last") && !strings.EqualFold(id, "current") {
+		h, err := o.index.History(ctx, id)
+		return h.ID, err
+	}
+	if id = o.lastSession(a.project()); id == "" {
+		return "", fault.New(fault.NotFound, "no session has used a tool in %s", a.project()).WithHint("give a session's id, which recall shows")
+	}
+	return id, nil
+}
+
+func (a *App) skillPlaces() skill.Places {
+	m := setup.Machine{Home: a.Env.Home, Executable: a.Env.Executable, Getenv: a.Env.Getenv}
+	skills, plugins := m.SkillFolders()
+	return skill.Places{
+		Skills: skills, Plugins: plugins, Templates: a.userTemplates(), Executable: m.Executable, Data: a.Env.Data,
+	}
+}
+
+func draftResult(d evolution.Draft, files []skill.Change) SkillResult {
+	return SkillResult{
+		Action: "generate", Name: d.Routine.Name, Proposal: new(newProposal(d.Routine)), Installed: new(false),
+		Template: d.Files[0].Content, Preview: d.Files[1].Content, Files: files,
+	}
+}
+
+// generateCommand returns the command that repeats a request.
+func generateCommand(r SkillRequest) string {
+	words := []string{"soloflow-mcp", "skill", "generate"}
+	for _, option := range [][2]string{{"", r.Name}, {"--session ", r.Session}, {"--rename ", r.Rename}, {"--description ", r.Description}} {
+		if quoted, err := syntax.Quote(strings.Join(strings.Fields(option[1]), " "), syntax.LangBash); option[1] != "" && err == nil {
+			words = append(words, option[0]+quoted)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// InstallSkill writes the files of a draft to which a person has agreed.
+func (a *App) InstallSkill(ctx context.Context, draft evolution.Draft) (SkillResult, error) {
+	if err := a.allow(ctx, policy.Create); err != nil {
+		return SkillResult{}, err
+	}
+	store, err := a.skillStore(ctx)
+	if err != nil {
+		return SkillResult{}, err
+	}
+	files, err := store.Install(ctx, draft, a.Env.Now())
+	name := draft.Routine.Name
+	draft.Routine.State = evolution.Installed
+	result := draftResult(draft, files)
+	result.Installed, result.Next = new(true), skill.Skill{Pattern: draft.Routine.Pattern}.Invocation()
+	result.Message = join("Installed "+name+". Agents see it from their next session.", keptNote(files))
+	if slices.ContainsFunc(files, func(c skill.Change) bool { return filepath.Base(c.Path) == "plugin.py" && c.Action == skill.Create }) {
+		result.Message += " For Hermes's /run-" + name + ", run `hermes plugins enable " + name + "`."
+	}
+	return result, err
+}
+
+// RemoveSkill deletes a generated skill, except for any file that has been edited.
+func (a *App) RemoveSkill(ctx context.Context, name string) (SkillResult, error) {
+	if err := a.allow(ctx, policy.Delete); err != nil {
+		return SkillResult{}, err
+	}
+	store, err := a.skillStore(ctx)
+	if err != nil {
+		return SkillResult{}, err
+	}
+	files, err := store.Remove(ctx, name, a.Env.Now())
+	return SkillResult{Action: "remove", Name: name, Files: files, Message: join("Removed "+name+".", keptNote(files))}, err
+}
+
+func keptNote(files []skill.Change) string {
+	if slices.ContainsFunc(files, func(c skill.Change) bool { return c.Action == skill.Keep }) {
+		return "Files that you have edited were kept as they are."
+	}
+	return ""
+}

@@ -1,0 +1,149 @@
+package app
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/evolution"
+	"soloflow.invalid/soloflow.git/evolution/mine"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/repo"
+	"soloflow.invalid/soloflow.git/recall"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// skillStore returns evolution's store, once it has taken in the finished workflows.
+func (a *App) skillStore(ctx context.Context) (*evolution.Store, error) {
+	db, err := a.mainDB(ctx)
+	if err != nil {
+		return nil, err
+	}
+	store := evolution.New(db)
+	return store, a.observeWorkflows(ctx, store)
+}
+
+func (a *App) observeWorkflows(ctx context.Context, store *evolution.Store) error {
+	const batch = 100
+	e, err := a.engine(ctx)
+	if err != nil {
+		return err
+	}
+	cursor, err := store.Cursor(ctx)
+	for err == nil {
+		var outcomes []engine.Outcome
+		if outcomes, err = e.Outcomes(ctx, cursor, batch); len(outcomes) == 0 || err != nil {
+			break
+		}
+		var finished []evolution.Workflow
+		for _, o := range outcomes {
+			if cursor = o.Seq; o.State == flow.Cancelled { // which says nothing of whether it works
+				continue
+			}
+			w := evolution.Workflow{ID: o.ID, Project: repo.Of(o.Dir).Name, Ended: o.EndedAt, Failures: map[string]string{}}
+			for _, step := range o.Steps {
+				if o.State == flow.Failed && step.State == flow.Failed {
+					w.Failures[step.ID] = step.Error
+				}
+			}
+			if w.Definition, err = document.Marshal(o.Definition); err != nil {
+				return err
+			}
+			finished = append(finished, w)
+		}
+		err = store.Record(ctx, finished, cursor)
+	}
+	return err
+}
+
+// observation is the agents' work, ready to be surveyed.
+type observation struct {
+	store  *evolution.Store
+	index  *recall.Index
+	status recall.Status
+	turns  []mine.Turn
+}
+
+func (a *App) observe(ctx context.Context, opts recall.SyncOptions) (o observation, err error) {
+	if o.store, err = a.skillStore(ctx); err != nil {
+		return o, err
+	}
+	if o.index, o.status, err = a.freshIndex(ctx, opts); err != nil {
+		return o, err
+	}
+	zone := a.Env.Now().Location()
+	err = o.index.Walk(ctx, func(h recall.History) error {
+		if h.Automated { // a workflow's sub-agent; the workflow itself is observed
+			return nil
+		}
+		for _, t := range h.Turns {
+			o.turns = append(o.turns, mine.Turn{
+				Agent: h.Agent, Session: h.ID, Project: h.Project, Dir: h.Dir, Request: t.Request, Calls: minedCalls(t.Calls, zone),
+			})
+		}
+		return nil
+	})
+	return o, err
+}
+
+func (a *App) survey(ctx context.Context, opts recall.SyncOptions) (observation, evolution.Survey, error) {
+	o, err := a.observe(ctx, opts)
+	if err != nil {
+		return o, evolution.Survey{}, err
+	}
+	survey, err := o.store.Survey(ctx, o.turns)
+	for i, r := range survey.Routines {
+		if r.State == evolution.Proposed && r.Definition != nil && a.templatePath(r.Name) != "" {
+			survey.Routines[i].State = evolution.Seen // the user has kept it already
+		}
+	}
+	return o, survey, err
+}
+
+// templatePath returns the file that a template's name leads to, if any.
+func (a *App) templatePath(name string) string {
+	for _, entry := range a.library().Entries() {
+		if strings.EqualFold(entry.Name, name) {
+			return entry.Path
+		}
+	}
+	return ""
+}
+
+func minedCalls(logged []logs.Call, zone *time.Location) []mine.Call {
+	calls := make([]mine.Call, 0, len(logged))
+	for _, c := range logged {
+		call := mine.Call{
+			Kind: mine.Read, Tool: c.Tool, Arg: c.Input, Start: c.Start.Time().In(zone), End: c.End.Time(), Failed: !c.OK, Error: c.Failure,
+		}
+		switch {
+		case c.Kind == logs.Plan, c.Pending != "" && !c.OK && c.Kind != logs.MCP: // bookkeeping, or with no outcome yet
+			continue
+		case c.Kind == logs.Shell:
+			call.Kind = mine.Shell
+		case c.Kind == logs.MCP, c.Kind == logs.Other:
+			call.Kind = mine.Tool
+		case c.Kind == logs.Edit: // one patch can change several files
+			for path := range strings.Lines(c.Input) {
+				call.Kind, call.Arg = mine.Edit, strings.TrimSpace(path)
+				calls = append(calls, call)
+			}
+			continue
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+// lastSession returns the session that worked most recently in or around dir, if any.
+func (o observation) lastSession(dir string) (id string) {
+	var latest time.Time
+	for _, t := range o.turns {
+		if n := len(t.Calls); n > 0 && t.Calls[n-1].Start.After(latest) && (evolution.Within(t.Dir, dir) || evolution.Within(dir, t.Dir)) {
+			id, latest = t.Session, t.Calls[n-1].Start
+		}
+	}
+	return id
+}
