@@ -12,19 +12,22 @@ import (
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/internal/tokenize"
+	"soloflow.invalid/soloflow.git/recall/closing"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
 
 // row is a turn in the form that is stored. Readers make it, to spare the one writer.
 type row struct {
 	logs.Turn
-	id int64 // once it is stored
-	todos        sql.NullString
-	files string
-	calls []byte
-	words        [3]string // the columns of turn_words
-	aside        bool
-	digest       int64
+	id       int64 // once it is stored
+	todos    sql.NullString
+	files    string
+	calls    []byte
+	words    [3]string // the columns of turn_words
+	closing  closing.Kind
+	evidence string
+	aside    bool
+	digest   int64
 }
 
 func newRow(turn logs.Turn) row {
@@ -38,6 +41,18 @@ func newRow(turn logs.Turn) row {
 	r.digest = logs.Hash(turn.Key, turn.Position, turn.Start, turn.End, turn.Ending, turn.Request, turn.Answer, turn.Notes, turn.Question, r.todos, r.files, string(r.calls))
 	r.Calls = nil
 	return r
+}
+
+func newRows(turns []logs.Turn) []row {
+	rows := make([]row, len(turns))
+	for i, turn := range turns {
+		rows[i] = newRow(turn)
+		// Nearly every question asks how the last turn closed, and few about the others.
+		if i == len(turns)-1 && turn.Request != "" && turn.Ending == logs.Answered {
+			rows[i].closing, rows[i].evidence = closing.Classify(turn.Answer)
+		}
+	}
+	return rows
 }
 
 func (r row) size() int { return len(r.Request) + len(r.Answer) + len(r.Notes) + len(r.calls) }
@@ -108,7 +123,7 @@ func encode(v any) string {
 
 // selectTurns begins a query for scanTurn, with turns as t and their sources as s.
 const selectTurns = `SELECT coalesce(t.key, 0), position, started, t.ended, ending, files, todos, question, request, answer, notes, calls
-	FROM turns t JOIN sources s ON s.id = t.source JOIN requests q ON q.turn = t.id JOIN replies a ON a.turn = t.id `
+	FROM turns t JOIN sources s ON s.id = t.source JOIN requests q ON q.turn = t.id JOIN answers a ON a.turn = t.id JOIN workings w ON w.turn = t.id `
 
 func scanTurn(s sqlite.Scanner) (t logs.Turn, err error) {
 	var files string

@@ -181,14 +181,16 @@ func describe(tx *sqlite.Tx, s *Session, turns []step, c caps, zone *time.Locati
 	if answered == 0 {
 		return nil
 	}
-	var answer string
-	if err := tx.Row("SELECT answer FROM replies WHERE turn = ?", answered).Scan(&answer); err != nil {
+	var answer, evidence string
+	var kind closing.Kind
+	if err := tx.Row("SELECT closing, evidence, answer FROM answers WHERE turn = ?", answered).Scan((*string)(&kind), &evidence, &answer); err != nil {
 		return err
 	}
-	answer = redact.Text(answer)
-	s.LastAnswer = Optional(cut(answer, c.answer))
+	s.LastAnswer = Optional(shown(answer, c.answer))
 	if s.Ending == logs.Answered {
-		kind, evidence := closing.Classify(answer)
+		if kind == "" {
+			kind, evidence = closing.Classify(answer)
+		}
 		s.Closing, s.evidence = Optional(kind), evidence
 	}
 	return nil

@@ -64,17 +64,16 @@ func (s *Status) unreadable(path string, err error) {
 // Sync reads what is new in the logs, newest first. When its patience runs out
 // it keeps what it has read, and the status says how much is left.
 func (x *Index) Sync(ctx context.Context, opts SyncOptions) (Status, error) {
-	s := &syncer{Index: x, progress: opts.Progress, patient: ctx}
+	if err := x.upkeep(ctx); err != nil {
+		return Status{}, err
+	}
+	found, problems := logs.Find(x.folders)
+	s := &syncer{Index: x, progress: opts.Progress, patient: ctx, status: Status{Logs: len(found), Skipped: []Skip{}}}
 	if opts.Patience > 0 {
 		var cancel context.CancelFunc
 		s.patient, cancel = context.WithTimeout(ctx, opts.Patience)
 		defer cancel()
 	}
-	if err := x.upkeep(ctx); err != nil {
-		return Status{}, err
-	}
-	found, problems := logs.Find(x.folders)
-	s.status = Status{Logs: len(found), Skipped: []Skip{}}
 	for _, problem := range problems {
 		s.status.unreadable(problem.Path, problem)
 	}
@@ -104,8 +103,6 @@ type source struct {
 	ignored, gone, unknown bool
 }
 
-func sourceID(s logs.Source) int64 { return logs.Hash(s.Agent, s.Name) }
-
 // load reads the known sources, unless nothing was written since it last did.
 func (s *syncer) load(ctx context.Context) error {
 	return s.db.Read(ctx, func(tx *sqlite.Tx) error {
@@ -126,7 +123,7 @@ func (s *syncer) load(ctx context.Context) error {
 func (s *syncer) changed(sources []logs.Source) []logs.Source {
 	var changed []logs.Source
 	for _, source := range sources {
-		if k := s.known[sourceID(source)]; k.stamp != source.Stamp && !k.ignored {
+		if k := s.known[source.ID]; k.stamp != source.Stamp && !k.ignored {
 			changed = append(changed, source)
 		}
 	}
@@ -183,7 +180,7 @@ func (s *syncer) acquire(ctx context.Context, lock *flock.Flock, changed []logs.
 func (s *syncer) markGone(ctx context.Context, found []logs.Source, inside int64) error {
 	present := make(map[int64]bool, len(found))
 	for _, source := range found {
-		present[sourceID(source)] = true
+		present[source.ID] = true
 	}
 	var wrong []int64
 	for id, k := range s.known {
@@ -225,7 +222,7 @@ func (s *syncer) index(ctx context.Context, changed []logs.Source) error {
 			continue
 		}
 		defer closer.Close() //nolint:errcheck // only read
-		id := sourceID(source)
+		id := source.ID
 		if err := s.markGone(ctx, inside, id); err != nil {
 			return err
 		}
@@ -304,7 +301,7 @@ func (s *syncer) readAll(ctx context.Context, jobs []job, stored func(job)) erro
 			if stored(r.job); r.inside == 0 {
 				s.status.Pending--
 			}
-			id := sourceID(r.Source)
+			id := r.ID
 			s.known[id] = source{id: id, inside: r.inside, skipped: r.log.Skipped, unknown: r.log.Unknown}
 		}
 		batch, size, written, began = nil, 0, written+size, time.Now()
@@ -345,7 +342,7 @@ type parsed struct {
 func (s *syncer) read(ctx context.Context, j job) parsed {
 	r := parsed{job: j}
 	var from logs.Bookmark
-	if id := sourceID(j.Source); j.inside == 0 {
+	if id := j.ID; j.inside == 0 {
 		r.err = s.db.Read(ctx, func(tx *sqlite.Tx) (err error) {
 			if err = tx.Row("SELECT cursor FROM cursors WHERE source = ?", id).Scan(&from.Cursor); err == nil {
 				from.Last, err = scanTurn(tx.Row(selectTurns+"WHERE source = ? ORDER BY seq DESC LIMIT 1", id))
@@ -360,9 +357,7 @@ func (s *syncer) read(ctx context.Context, j job) parsed {
 		r.log, r.err = j.Read(ctx, from)
 	}
 	if r.err == nil {
-		for _, turn := range r.log.Turns {
-			r.turns = append(r.turns, newRow(turn))
-		}
+		r.turns, r.log.Turns = newRows(r.log.Turns), nil
 	}
 	return r
 }
@@ -379,7 +374,7 @@ func (s *syncer) reportDamage(found []logs.Source) {
 		return
 	}
 	for _, source := range found {
-		switch id := sourceID(source); {
+		switch id := source.ID; {
 		case unknown[id]:
 			s.status.skip(source.Path, "unknown format")
 		case damaged[id] == 1:

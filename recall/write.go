@@ -39,7 +39,7 @@ func (x *Index) write(ctx context.Context, batch []parsed) error {
 }
 
 func (x *Index) writeLog(tx *sqlite.Tx, p parsed) error {
-	id, log := sourceID(p.Source), p.log
+	id, log := p.ID, p.log
 	err := tx.Exec(`
 		INSERT INTO sources (id, stamp, inside, skipped, unknown) VALUES (?1, ?2, nullif(?3, 0), ?4, ?5)
 		ON CONFLICT DO UPDATE SET stamp = ?2, inside = nullif(?3, 0), skipped = ?4, unknown = ?5, gone = 0`,
@@ -190,7 +190,11 @@ func insertText(tx *sqlite.Tx, r row) error {
 	if err != nil {
 		return err
 	}
-	return tx.Exec("INSERT INTO replies (turn, answer, notes, calls) VALUES (?, ?, ?, ?)", r.id, r.Answer, r.Notes, r.calls)
+	err = tx.Exec("INSERT INTO answers (turn, closing, evidence, answer) VALUES (?, ?, ?, ?)", r.id, string(r.closing), r.evidence, r.Answer)
+	if err != nil {
+		return err
+	}
+	return tx.Exec("INSERT INTO workings (turn, notes, calls) VALUES (?, ?, ?)", r.id, r.Notes, r.calls)
 }
 
 // mergeWords joins the large segments that a backlog left in the full-text
@@ -225,7 +229,8 @@ func insertWords(tx *sqlite.Tx, r row) error {
 }
 
 func deleteText(tx *sqlite.Tx, id int64) error {
-	return execAll(tx, id, "DELETE FROM requests WHERE turn = ?", "DELETE FROM replies WHERE turn = ?", "DELETE FROM turn_words WHERE rowid = ?")
+	return execAll(tx, id, "DELETE FROM requests WHERE turn = ?", "DELETE FROM answers WHERE turn = ?",
+		"DELETE FROM workings WHERE turn = ?", "DELETE FROM turn_words WHERE rowid = ?")
 }
 
 func deleteTurn(tx *sqlite.Tx, id int64) error {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -147,10 +148,17 @@ func (a *App) Recall(ctx context.Context, req RecallRequest) (r RecallResult, er
 	if status.Logs == 0 {
 		r.LookedIn = a.LogFolders()
 	}
-	if r.Query.Intent == question.Search {
+	if r.Query.Intent == question.Search && a.hasMainDB() {
 		r.Memories, err = a.MatchingMemories(ctx, strings.Join(r.Query.Terms, " "), maxRecalledMemories)
 	}
 	return r, err
+}
+
+// hasMainDB reports whether a workflow or a memory was ever stored. Recall is
+// what a new user tries first, and should not create their database.
+func (a *App) hasMainDB() bool {
+	_, err := os.Stat(filepath.Join(a.Env.Data, sqlite.Main.File()))
+	return err == nil
 }
 
 // NextActions returns what past sessions left to do in the project of dir. It

@@ -73,8 +73,8 @@ func (f Folder) Live(sessions []string) []string {
 // Source is one log, or a database of them.
 type Source struct {
 	Agent string
-	// Name stays the same when the log is archived, compressed or copied elsewhere.
-	Name     string
+	// ID stays the same when the log is archived, compressed or copied elsewhere.
+	ID       int64
 	Path     string
 	Size     int64
 	Modified time.Time
@@ -96,7 +96,7 @@ type Bookmark struct {
 // Find lists the logs in folders, and the errors that hid any. Of two copies of
 // one log it gives the longer.
 func Find(folders []Folder) ([]Source, []*fs.PathError) {
-	f := finder{index: map[[2]string]int{}}
+	f := finder{index: map[int64]int{}}
 	for _, folder := range folders {
 		if a, ok := AgentNamed(folder.Agent); ok {
 			f.agent = a.Name
@@ -109,7 +109,7 @@ func Find(folders []Folder) ([]Source, []*fs.PathError) {
 type finder struct {
 	agent    string
 	sources  []Source
-	index    map[[2]string]int
+	index    map[int64]int
 	problems []*fs.PathError
 }
 
@@ -119,32 +119,29 @@ func (f *finder) note(err error) {
 	}
 }
 
-// walk visits the files in dir and up to depth folders below it, following links.
-func (f *finder) walk(dir string, depth int, visit func(path, name string)) {
+// list visits the files in dir and returns its folders, following links.
+func (f *finder) list(dir string, visit func(path, name string)) (folders []string) {
 	entries, err := os.ReadDir(dir)
 	f.note(err)
 	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		switch {
-		case !isDir(entry, path):
+		if path := dir + string(filepath.Separator) + entry.Name(); isDir(entry, path) {
+			folders = append(folders, path)
+		} else {
 			visit(path, entry.Name())
-		case depth > 0:
-			f.walk(path, depth-1, visit)
 		}
 	}
+	return folders
 }
 
-// subfolders returns the folders in dir.
-func (f *finder) subfolders(dir string) []string {
-	entries, err := os.ReadDir(dir)
-	f.note(err)
-	var paths []string
-	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name()); isDir(entry, path) {
-			paths = append(paths, path)
+func (f *finder) subfolders(dir string) []string { return f.list(dir, func(_, _ string) {}) }
+
+// walk visits the files in dir and up to depth folders below it.
+func (f *finder) walk(dir string, depth int, visit func(path, name string)) {
+	for _, folder := range f.list(dir, visit) {
+		if depth > 0 {
+			f.walk(folder, depth-1, visit)
 		}
 	}
-	return paths
 }
 
 func isDir(entry fs.DirEntry, path string) bool {
@@ -164,16 +161,15 @@ func (f *finder) file(path, name string, others ...any) (Source, bool) {
 		return Source{}, false
 	}
 	return Source{
-		Agent: f.agent, Name: name, Path: path, Size: info.Size(), Modified: info.ModTime(),
+		Agent: f.agent, ID: Hash(f.agent, name), Path: path, Size: info.Size(), Modified: info.ModTime(),
 		Stamp: Hash(append(others, revision, info.Size(), info.ModTime().UnixNano())...),
 	}, true
 }
 
 func (f *finder) add(s Source) {
-	key := [2]string{s.Agent, s.Name}
-	switch i, ok := f.index[key]; {
+	switch i, ok := f.index[s.ID]; {
 	case !ok:
-		f.index[key] = len(f.sources)
+		f.index[s.ID] = len(f.sources)
 		f.sources = append(f.sources, s)
 	case s.Size > f.sources[i].Size:
 		f.sources[i] = s

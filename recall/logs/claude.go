@@ -27,7 +27,7 @@ func claude() Agent {
 func findClaude(f *finder, folder string) {
 	for _, project := range f.subfolders(filepath.Join(folder, "projects")) {
 		slug := filepath.Base(project)
-		f.walk(project, 4, func(path, name string) {
+		visit := func(path, name string) {
 			stem, isLog := strings.CutSuffix(name, ".jsonl")
 			delegated, inside := strings.HasPrefix(name, "agent-"), path[len(project):]
 			if !isLog || !delegated && len(inside) > len(name)+1 {
@@ -47,7 +47,10 @@ func findClaude(f *finder, folder string) {
 				return readLines(ctx, s, from, r)
 			}
 			f.add(s)
-		})
+		}
+		for _, session := range f.list(project, visit) {
+			f.walk(filepath.Join(session, "subagents"), 2, visit)
+		}
 	}
 }
 

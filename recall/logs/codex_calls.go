@@ -3,7 +3,9 @@ package logs
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -66,7 +68,10 @@ func (r *codexReader) toolCall(p node) {
 	r.Active = true
 	r.work()
 	tool := cmp.Or(p.get("name").str(), "shell")
-	if tool == "exec" { // a script, whose own calls arrive as items
+	if tool == "exec" { // a script, whose own calls arrive as items, but for the plan's
+		if script := p.get("input"); bytes.Contains(script.raw(), []byte("tools.update_plan(")) {
+			r.plan(script.str())
+		}
 		return
 	}
 	args := cmp.Or(p.get("arguments"), p.get("input"), p.get("action")).value()
@@ -77,6 +82,21 @@ func (r *codexReader) toolCall(p node) {
 		tool = strings.TrimSuffix(namespace, "__") + "__" + tool
 	}
 	r.call(p.get("call_id").str(), tool, args)
+}
+
+var planStep = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bstep["']?\s*:\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')\s*,\s*["']?status["']?\s*:\s*["'](\w+)`)
+})
+
+// plan takes the steps that a script spells out.
+func (r *codexReader) plan(script string) {
+	turn := r.turn()
+	turn.Todos = []string{}
+	for _, step := range planStep().FindAllStringSubmatch(script[strings.LastIndex(script, "tools.update_plan(")+1:], -1) {
+		if step[3] != "completed" {
+			turn.Todos = append(turn.Todos, clean(strings.NewReplacer(`\"`, `"`, `\'`, `'`).Replace(step[1]+step[2]), maxLabel))
+		}
+	}
 }
 
 // toolOutput ends a call that no event has ended, going by the text for the model.

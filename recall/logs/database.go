@@ -61,7 +61,7 @@ func anyExists(paths ...string) bool {
 // because rows are updated and deleted too.
 func (db *database) log(id string, modified Millis, stamp int64, read func(context.Context) (*Log, error)) Source {
 	return Source{
-		Agent: db.source.Agent, Name: id, Path: db.source.Path, Modified: modified.Time(), Stamp: Hash(revision, stamp),
+		Agent: db.source.Agent, ID: Hash(db.source.Agent, id), Path: db.source.Path, Modified: modified.Time(), Stamp: Hash(revision, stamp),
 		Read: func(ctx context.Context, _ Bookmark) (*Log, error) { return read(ctx) },
 	}
 }

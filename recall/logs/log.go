@@ -100,11 +100,20 @@ type Log struct {
 
 // Hash returns a key for parts that is never zero.
 func Hash(parts ...any) int64 {
-	h := sha256.New()
+	text := make([]byte, 0, 256)
 	for _, part := range parts {
-		fmt.Fprint(h, part, "\x00")
+		switch part := part.(type) { // every question hashes the names and sizes of all logs
+		case string:
+			text = append(text, part...)
+		case int64:
+			text = binary.BigEndian.AppendUint64(text, uint64(part))
+		default:
+			text = fmt.Append(text, part)
+		}
+		text = append(text, 0)
 	}
-	return int64(binary.BigEndian.Uint64(h.Sum(nil))>>1) | 1
+	sum := sha256.Sum256(text)
+	return int64(binary.BigEndian.Uint64(sum[:])>>1) | 1
 }
 
 // unique reports whether an id is long enough to be random. A short one is a
@@ -232,7 +241,10 @@ func (t *transcript) absolute(path string) string {
 
 // clean makes text fit to keep: valid, masked, and only then cut.
 func clean(text string, limit int) string {
-	text = strings.TrimSpace(redact.Text(strings.ToValidUTF8(text, "\uFFFD")))
+	if !utf8.ValidString(text) { // which is much the quicker
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
+	text = strings.TrimSpace(redact.Text(text))
 	if len(text) <= limit {
 		return strings.Clone(text) // or it would keep its whole record in memory
 	}

@@ -57,11 +57,12 @@ CREATE TABLE turns (
 ) STRICT;
 CREATE INDEX turns_by_session ON turns (session);
 CREATE INDEX turns_by_key ON turns (key);
+CREATE INDEX turns_by_time ON turns (started);
 
 -- The turns that count: each once, and none that was taken back.
 CREATE VIEW work AS SELECT * FROM turns WHERE NOT copy AND NOT rewound;
 
--- A turn's text is in two tables, so that totals and reports each read few pages.
+-- A turn's text is in three tables, so that totals and reports each read few pages.
 CREATE TABLE requests (
     turn     INTEGER PRIMARY KEY,
     request  TEXT NOT NULL,
@@ -70,11 +71,17 @@ CREATE TABLE requests (
     question TEXT NOT NULL
 ) STRICT;
 
-CREATE TABLE replies (
-    turn   INTEGER PRIMARY KEY,
-    answer TEXT NOT NULL,
-    notes  TEXT NOT NULL,
-    calls  BLOB NOT NULL -- S2-compressed JSON: [[start, duration, kind, tool, input, ok, failure, pending], ...]
+CREATE TABLE answers (
+    turn     INTEGER PRIMARY KEY,
+    closing  TEXT NOT NULL, -- of a log's last turn, to save time; empty means that it is worked out when asked for
+    evidence TEXT NOT NULL,
+    answer   TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE workings (
+    turn  INTEGER PRIMARY KEY,
+    notes TEXT NOT NULL,
+    calls BLOB NOT NULL -- S2-compressed JSON: [[start, duration, kind, tool, input, ok, failure, pending], ...]
 ) STRICT;
 
 CREATE VIRTUAL TABLE turn_words USING fts5 (request, answer, rest, content = '', contentless_delete = 1, tokenize = 'porter ascii');
