@@ -76,14 +76,13 @@ func forget(tx *sqlite.Tx, sessions ...int64) error {
 			}
 		}
 		err = execAll(tx, session,
+			// One that was excluded on sight never had anything written.
+			"UPDATE state SET generation = generation + 1, residue = residue OR EXISTS (SELECT 1 FROM sources WHERE session = ?)",
 			"DELETE FROM cursors WHERE source IN (SELECT id FROM sources WHERE session = ?)",
 			"UPDATE sources SET session = NULL, ignored = 1, skipped = 0, unknown = 0 WHERE session = ?",
 			"DELETE FROM title_words WHERE rowid = ?",
 			"DELETE FROM sessions WHERE id = ?")
 		if err != nil {
-			return err
-		}
-		if err := tx.Exec("UPDATE state SET generation = generation + 1, residue = residue OR ?", len(turns) > 0); err != nil {
 			return err
 		}
 	}

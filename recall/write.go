@@ -296,7 +296,7 @@ func settle(tx *sqlite.Tx, source, session int64, dropped []int64) error {
 
 // inOrder sorts a session's turns, given as t with their sources as s. Times
 // would not do: a clock can jump.
-const inOrder = " ORDER BY s.began, s.id, t.seq"
+const inOrder = " ORDER BY s.began, t.seq, s.id"
 
 func setOpening(tx *sqlite.Tx, session int64) error {
 	var request string

@@ -74,6 +74,9 @@ type geminiReader struct {
 	transcript
 	messages []geminiMessage
 	index    map[string]int // into messages, by id
+	// reopened is the number of messages when the session was last set up again,
+	// as it is by compression.
+	reopened int
 }
 
 type geminiMessage struct {
@@ -81,6 +84,7 @@ type geminiMessage struct {
 	at             Millis
 	calls          gjson.Result
 	removed        bool
+	withdrawn bool // a request that Esc handed back for editing
 }
 
 func (r *geminiReader) read(ctx context.Context, s Source, oneObject bool) (*Log, error) {
@@ -95,7 +99,14 @@ func (r *geminiReader) read(ctx context.Context, s Source, oneObject bool) (*Log
 	} else if _, err := readLines(ctx, s, Bookmark{}, r); err != nil {
 		return nil, err
 	}
-	for _, m := range r.messages {
+	withdrawn := false
+	for _, m := range slices.DeleteFunc(r.messages, func(m geminiMessage) bool { return m.removed }) {
+		if m.isRequest() {
+			if withdrawn { // this takes its place
+				r.rewind(r.count() - 1)
+			}
+			withdrawn = m.withdrawn
+		}
 		r.play(m)
 	}
 	return &r.Log, nil
@@ -107,7 +118,7 @@ func (r *geminiReader) record(line node) {
 		r.put(record)
 	} else if id := record.Get("$rewindTo"); id.Exists() {
 		if from, ok := r.index[id.Str]; ok {
-			r.remove(r.messages[from:])
+			r.rewindTo(from)
 		}
 	} else if patch := record.Get("$patch"); patch.Exists() {
 		r.patch(patch)
@@ -120,7 +131,7 @@ func (r *geminiReader) record(line node) {
 
 func (r *geminiReader) set(fields gjson.Result) {
 	if id := fields.Get("sessionId").Str; id != "" {
-		r.Session, r.Unknown = cmp.Or(r.Session, id), false
+		r.Session, r.Unknown, r.reopened = cmp.Or(r.Session, id), false, len(r.messages)
 	}
 	r.tick(parseTime(fields.Get("startTime").Str))
 	r.Delegated = r.Delegated || fields.Get("kind").Str == "subagent"
@@ -158,19 +169,33 @@ func (r *geminiReader) patch(patch gjson.Result) {
 			r.messages[i].text = geminiText(update.Get("content"))
 		}
 	}
+	var gone []*geminiMessage
+	last, cancelled := -1, false
 	for _, id := range stringsOf(patch.Get("removeIds")) {
 		if i, ok := r.index[id]; ok {
-			r.remove(r.messages[i : i+1])
+			gone, last, cancelled = append(gone, &r.messages[i]), max(last, i), cancelled || r.messages[i].isCancellation()
 		}
+	}
+	reopened := r.reopened
+	if r.reopened = 0; gone != nil && last < reopened && reopened < len(r.messages) {
+		// Compression adds a summary and copies of the latest messages, and then
+		// removes all that went before. That is still the work that was done.
+		r.rewindTo(reopened)
+		return
+	}
+	// Esc erases its own notice, which is the only sign of it.
+	for _, m := range gone {
+		m.withdrawn = cancelled && m.isRequest()
+		m.removed = !m.withdrawn && !m.isCancellation()
 	}
 }
 
-// remove drops messages. Esc erases its own notice while the request stays, so
-// that notice is kept, until the request goes too.
-func (r *geminiReader) remove(messages []geminiMessage) {
-	withRequest := slices.ContainsFunc(messages, geminiMessage.isRequest)
-	for i, m := range messages {
-		messages[i].removed = withRequest || !m.isCancellation()
+// rewindTo drops a message and all after it. The notice of an Esc is kept,
+// unless its request goes too.
+func (r *geminiReader) rewindTo(from int) {
+	withRequest := slices.ContainsFunc(r.messages[from:], geminiMessage.isRequest)
+	for i := from; i < len(r.messages); i++ {
+		r.messages[i].removed = withRequest || !r.messages[i].isCancellation()
 	}
 }
 
@@ -185,8 +210,6 @@ func (m geminiMessage) isCancellation() bool {
 func (r *geminiReader) play(m geminiMessage) {
 	r.tick(m.at)
 	switch {
-	case m.removed:
-		r.Open = r.Open && !m.isRequest()
 	case m.isRequest():
 		r.ask(r.keyOf(m.id), m.text)
 	case m.isCancellation():

@@ -1,0 +1,242 @@
+package main
+
+import (
+	"database/sql"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/harness"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// chatter writes Claude Code logs of the last hours, a few turns at a time.
+type chatter struct {
+	*rand.Rand
+	t     *testing.T
+	home  *harness.Home
+	clock time.Time
+	turns int
+}
+
+func newChatter(t *testing.T, h *harness.Home, seed uint64) *chatter {
+	return &chatter{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, home: h, clock: time.Now().Add(-time.Hour)}
+}
+
+func (c *chatter) path(session int) string {
+	return filepath.Join(c.home.Path, fmt.Sprintf(".claude/projects/p/%08d-0000-4000-8000-000000000000.jsonl", session))
+}
+
+func (c *chatter) append(session int, text string) {
+	c.t.Helper()
+	old, _ := os.ReadFile(c.path(session))
+	c.home.Write("../"+strings.TrimPrefix(c.path(session), c.home.Path), string(old)+text)
+}
+
+// talk adds turns to a session. Some are left open, and some rewind the one before.
+func (c *chatter) talk(session, turns int) {
+	var b strings.Builder
+	for range turns {
+		c.turns++
+		parent := c.turns
+		if c.IntN(10) == 0 {
+			parent--
+		}
+		record := func(kind, message string) {
+			c.clock = c.clock.Add(time.Millisecond)
+			fmt.Fprintf(&b, `{"type":%q,"uuid":"%024d","parentUuid":"p%d","cwd":"/work/project-%d","timestamp":%q,"message":%s}`+"\n",
+				kind, c.turns, parent, session%26, c.clock.UTC().Format(time.RFC3339Nano), message)
+		}
+		record("user", fmt.Sprintf(`{"content":"결제 화면의 오류 %d번을 고치고 테스트도 추가해 줘 topic%d"}`, c.turns, c.IntN(5)))
+		record("assistant", fmt.Sprintf(`{"content":[{"type":"tool_use","id":"t","name":"Edit","input":{"file_path":"/work/%d.go"}}]}`, c.turns))
+		if c.IntN(5) > 0 {
+			record("user", `{"content":[{"type":"tool_result","tool_use_id":"t"}]}`)
+			record("assistant", fmt.Sprintf(`{"stop_reason":"end_turn","content":%q}`, strings.Repeat("수정을 마쳤습니다. ", 1+c.IntN(150))))
+		}
+	}
+	c.append(session, b.String())
+}
+
+// recallSnapshot is everything that the index answers.
+func recallSnapshot(h *harness.Home) []string {
+	var answers []string
+	for _, question := range []string{"what did I do in the last 3 days, and what is next?", "topic3"} {
+		answer := gjson.Parse(h.OK("recall", "--json", "--full", question))
+		found := strings.Split(answer.Get("[totals,index,next]").Raw, "},")
+		for _, session := range answer.Get("sessions").Array() {
+			found = append(found, session.Get("[id,title,last_active,requests,last_answer,changed_files,ending,closing]").Raw)
+		}
+		slices.Sort(found) // scores depend a little on what was once in the index
+		answers = append(answers, found...)
+	}
+	return answers
+}
+
+func checkRecallAgainstScratch(t *testing.T, h *harness.Home) {
+	t.Helper()
+	got := recallSnapshot(h)
+	db, err := sql.Open("sqlite", sqlite.URI(filepath.Join(h.Data, "recall.db"), "_pragma=busy_timeout(5000)"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close() //nolint:errcheck // only read
+	var verdict string
+	var strays int
+	err = db.QueryRowContext(t.Context(), `SELECT *, (SELECT count(*) FROM turn_words) - (SELECT count(*) FROM turns) FROM pragma_integrity_check`).Scan(&verdict, &strays)
+	if err != nil || verdict != "ok" || strays != 0 {
+		t.Fatalf("integrity: %s, %d stray rows, %v", verdict, strays, err)
+	}
+	scratch := *h
+	scratch.Env = append(slices.Clone(h.Env), "SOLOFLOW_HOME="+t.TempDir())
+	if diff := cmp.Diff(recallSnapshot(&scratch), got); diff != "" {
+		t.Fatalf("-from scratch +grown:\n%s", diff)
+	}
+}
+
+// killIndexers kills the indexer at random moments while logs grow, fork and are rewritten.
+func killIndexers(t *testing.T, seed uint64, kills int) {
+	h := newHome(t)
+	c := newChatter(t, h, seed)
+	sessions := 12
+	for session := range sessions {
+		c.talk(session, 10)
+	}
+	longest := 50 * time.Millisecond
+	for killed := 0; killed < kills; {
+		for range 4 {
+			c.talk(c.IntN(sessions), 1+c.IntN(8))
+		}
+		log, _ := os.ReadFile(c.path(c.IntN(sessions)))
+		switch session := c.IntN(sessions); c.IntN(6) {
+		case 0:
+			c.append(sessions, string(log))
+			sessions++
+		case 1:
+			if err := os.Remove(c.path(session)); err != nil {
+				t.Fatal(err)
+			}
+			c.talk(session, 3)
+		}
+		cmd := h.Command(app.IndexCommand)
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		timer := time.AfterFunc(time.Duration(c.Int64N(int64(longest))), func() { _ = cmd.Process.Kill() })
+		// The moments follow the machine's speed, so that they cover a whole run.
+		if err := cmd.Wait(); err == nil {
+			longest = longest * 2 / 3
+		} else if cmd.ProcessState.ExitCode() > 0 && runtime.GOOS != "windows" {
+			t.Fatal(err)
+		} else {
+			killed, longest = killed+1, longest*9/8
+		}
+		timer.Stop()
+	}
+	checkRecallAgainstScratch(t, h)
+}
+
+func TestRecallSurvivesKilledIndexers(t *testing.T) {
+	t.Parallel()
+	killIndexers(t, 1, 20)
+}
+
+func TestRecallFromManyProcessesAtOnce(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	c := newChatter(t, h, 2)
+	for session := range 30 {
+		c.talk(session, 10)
+	}
+	outputs := make([]harness.Output, 8)
+	var wg sync.WaitGroup
+	for i := range outputs {
+		wg.Go(func() { outputs[i] = h.Run("recall", "--json", "last 3 days") })
+	}
+	wg.Wait()
+	for _, out := range outputs {
+		if out.Status != 0 || out.Stdout != outputs[0].Stdout || gjson.Get(out.Stdout, "totals.sessions").Int() != 30 {
+			t.Fatalf("%d: %s%.300s", out.Status, out.Stderr, out.Stdout)
+		}
+	}
+	checkRecallAgainstScratch(t, h)
+}
+
+func TestRecallToolFitsItsReplyAndSaysHowToGetTheRest(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	c := newChatter(t, h, 3)
+	for session := range 102 {
+		c.talk(session, 4)
+	}
+	server := h.Serve()
+	call := func(args harness.Args) harness.Reply {
+		t.Helper()
+		reply := server.OK("soloflow_recall", args)
+		if len(reply.Text) >= app.MaxReply {
+			t.Fatalf("%v: %d bytes", args, len(reply.Text))
+		}
+		return reply
+	}
+	const question = "최근 60일에 한 일 프로젝트별로 정리해 줘"
+	text := call(harness.Args{"question": question}).Text
+	if !strings.HasPrefix(text, "## 한 일 · 최근 60일\n프로젝트 26개 · 세션 102개 · 요청 ") || strings.Count(text, "\n### ") != 26 || strings.Count(text, "\n- ") != 102 {
+		t.Errorf("not the whole report:\n%s", text)
+	}
+	reply := call(harness.Args{"question": question, "format": "json"})
+	if reply.Get("sessions.#").Int()+reply.Get("omitted").Int() != 102 || !reply.Get("cut").Exists() {
+		t.Errorf("%s", reply.Text)
+	}
+
+	c.talk(7, 100)
+	total := call(harness.Args{"session": "00000007", "format": "json"}).Get("totals.requests").Int()
+	for from := int64(1); from <= total; {
+		turns := call(harness.Args{"session": "00000007", "format": "json", "from": from}).Get("turns").Array()
+		if turns[0].Get("turn").Int() != from {
+			t.Fatalf("asked for turn %d, got %s", from, turns[0].Raw)
+		}
+		from += int64(len(turns))
+	}
+	if text := call(harness.Args{"session": "00000007"}).Text; !strings.Contains(text, "from=") {
+		t.Errorf("no way to the later turns:\n%s", text)
+	}
+	for _, bad := range []harness.Args{{"session": "0000"}, {"session": "missing"}, {"session": "00000007", "from": 999}, {"format": "xml"}} {
+		if reply := server.Call("soloflow_recall", bad); !reply.IsError || reply.Get("hint").Str == "" {
+			t.Errorf("%v: %s", bad, reply.Text)
+		}
+	}
+}
+
+// The sample logs were written by the real clients, and are kept outside the repository.
+func TestRecallReadsTheRealClientsLogs(t *testing.T) {
+	samples := filepath.Join(harness.Root(t), "../shared/data/logs")
+	expected, err := os.ReadFile(filepath.Join(samples, "expected.json"))
+	if err != nil {
+		t.Skip("no sample logs")
+	}
+	h := newHome(t)
+	h.Env = append(h.Env, "HOME="+filepath.Join(samples, "home"), "SOLOFLOW_HOME="+h.Data)
+	answer := gjson.Parse(h.OK("recall", "--json", "--full", "--now", "2027-01-02T09:00:00Z", "today"))
+	sessions := gjson.GetBytes(expected, "sessions.#(requests.#>0)#").Array()
+	if got := answer.Get("sessions.#").Int(); got != int64(len(sessions)) || answer.Get("index.skipped.#").Int() > 0 {
+		t.Errorf("%d sessions, want %d; %s", got, len(sessions), answer.Get("index"))
+	}
+	for _, want := range sessions {
+		got := answer.Get(`sessions.#(id==` + want.Get("id").Raw + `)`)
+		for _, field := range strings.Fields("agent dir surface title requests last_answer changed_files ending open_todos pending_question") {
+			if diff := cmp.Diff(want.Get(field).Value(), got.Get(field).Value()); diff != "" && (field != "title" || want.Get(field).Str != "") {
+				t.Errorf("%s, %s:\n%s", want.Get("scenario"), field, diff)
+			}
+		}
+	}
+}
