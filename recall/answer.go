@@ -108,7 +108,7 @@ func (p period) dates(zone *time.Location) *Dates {
 // scope is the part of the index that a question is about.
 type scope struct {
 	period
-	agent, project string
+	question, agent, project string
 	now            time.Time
 	caps           caps
 }
@@ -129,7 +129,7 @@ func (x *Index) Ask(ctx context.Context, text string, now time.Time, full bool) 
 	}
 	q := question.Parse(redact.Text(text), now, projects)
 	recent := lastDays(recentDays, now)
-	sc := scope{period: recent, agent: q.Agent, project: q.Project, now: now, caps: capsFor(full)}
+	sc := scope{period: recent, question: strings.TrimSpace(text), agent: q.Agent, project: q.Project, now: now, caps: capsFor(full)}
 	a := Answer{
 		Query:  Query{Intent: q.Intent, Agent: Optional(q.Agent), Project: Optional(q.Project), Terms: q.Terms},
 		Report: Report{Projects: []Project{}, Sessions: []Session{}}, Next: []Action{}, Language: q.Language, Now: now,

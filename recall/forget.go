@@ -77,7 +77,7 @@ func forget(tx *sqlite.Tx, sessions ...int64) error {
 		}
 		err = execAll(tx, session,
 			// One that was excluded on sight never had anything written.
-			"UPDATE state SET generation = generation + 1, residue = residue OR EXISTS (SELECT 1 FROM sources WHERE session = ?)",
+			"UPDATE state SET generation = generation + 1, residue = residue + EXISTS (SELECT 1 FROM sources WHERE session = ?)",
 			"DELETE FROM cursors WHERE source IN (SELECT id FROM sources WHERE session = ?)",
 			"UPDATE sources SET session = NULL, ignored = 1, skipped = 0, unknown = 0 WHERE session = ?",
 			"DELETE FROM title_words WHERE rowid = ?",
@@ -93,13 +93,12 @@ func forget(tx *sqlite.Tx, sessions ...int64) error {
 // deleted text out of the file. Each step is noted in the file, so whichever
 // process comes next finishes one that was cut short.
 func (x *Index) upkeep(ctx context.Context) error {
-	var masking, exclusions int64
-	var residue bool
+	var masking, exclusions, residue int64
 	read := func(tx *sqlite.Tx) error {
 		return tx.Row("SELECT masking, exclusions, residue FROM state").Scan(&masking, &exclusions, &residue)
 	}
 	wanted := logs.Hash(encode(x.exclude))
-	if err := x.db.Read(ctx, read); err != nil || masking >= redact.Version && exclusions == wanted && !residue {
+	if err := x.db.Read(ctx, read); err != nil || masking >= redact.Version && exclusions == wanted && residue == 0 {
 		return err
 	}
 	err := x.db.Write(ctx, func(tx *sqlite.Tx) error {
@@ -114,13 +113,13 @@ func (x *Index) upkeep(ctx context.Context) error {
 		if err := tx.Exec("UPDATE state SET masking = max(masking, ?), exclusions = ?", redact.Version, wanted); err != nil {
 			return err
 		}
-		if err := read(tx); err != nil || !residue {
+		if err := read(tx); err != nil || residue == 0 {
 			return err
 		}
 		// The words of deleted rows stay in a full-text index until it is merged.
 		return tx.Exec("INSERT INTO turn_words (turn_words) VALUES ('optimize'); INSERT INTO title_words (title_words) VALUES ('optimize')")
 	})
-	if err != nil || !residue {
+	if err != nil || residue == 0 {
 		return err
 	}
 	// Rows that moved between pages leave copies in the unused parts of those.
@@ -130,7 +129,9 @@ func (x *Index) upkeep(ctx context.Context) error {
 	if err := x.db.Scrub(ctx); err != nil {
 		return err
 	}
-	return x.db.Write(ctx, func(tx *sqlite.Tx) error { return tx.Exec("UPDATE state SET residue = 0") })
+	return x.db.Write(ctx, func(tx *sqlite.Tx) error {
+		return tx.Exec("UPDATE state SET residue = 0 WHERE residue = ?", residue) // unless another process has deleted more
+	})
 }
 
 func (x *Index) applyExclusions(tx *sqlite.Tx) error {
@@ -184,7 +185,7 @@ func maskAgain(tx *sqlite.Tx) error {
 		}
 	}
 	// Cursors hold titles and plans. Without one, a log is read whole when it next changes.
-	return tx.Exec("DELETE FROM cursors; UPDATE state SET generation = generation + 1, residue = 1")
+	return tx.Exec("DELETE FROM cursors; UPDATE state SET generation = generation + 1, residue = residue + 1")
 }
 
 // mask masks all the text of a turn, and reports whether that changed any.

@@ -165,7 +165,10 @@ func loadRecent(tx *sqlite.Tx, sc scope, wanted func(Session) bool) (all []recen
 		if err != nil {
 			return nil, err
 		}
-		turns = slices.DeleteFunc(turns, func(t step) bool { return t.aside })
+		// The agent that is asking may not have logged its call yet, only the user's question.
+		turns = slices.DeleteFunc(turns, func(t step) bool {
+			return t.aside || t.asked && t.ending == logs.Unanswered && strings.EqualFold(t.request, sc.question)
+		})
 		r := recent{Session: s}
 		if err := describe(tx, &r.Session, turns, caps{requests: 1, request: maxEvidence, answer: 1}, sc.now.Location()); err != nil {
 			return nil, err

@@ -53,6 +53,7 @@ func TestNextActionsAreOrderedAndQuoteTheirEvidence(t *testing.T) {
 	m.claude("done", "/work/e").user("Rename it").says("Which name?").user("Cart").says("Renamed it.")
 	m.claude("engine", "/work/f").user("[SoloFlow workflow w1] Write the notes")
 	m.claude("asked-recall", "/work/g").user("What is next?").tool("mcp__soloflow__soloflow_recall", object{}, "", false).says("Which of these do you want?")
+	m.claude("asking-now", "/work/g").user("What is next?")
 	m.clock = m.now.AddDate(0, 0, -8)
 	m.claude("stale", "/work/a").user("Forgotten long ago")
 	m.wantNext("unanswered stopped: Migrate the orders", "question asks: Which one do you want?", "unfinished planned: ☐ Announce",

@@ -213,6 +213,25 @@ func TestHermesIsReadFromItsWriteAheadLogAndAgainAfterAnUndo(t *testing.T) {
 	m.wantRequests("yesterday", requests{"a": "one"})
 }
 
+func TestHermesCopiesWithNewTimesCountOnce(t *testing.T) {
+	m := newMachine(t)
+	exec := m.database(".hermes/state.db", `
+		CREATE TABLE sessions (id, parent_session_id, started_at, model_config);
+		CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, role, content, timestamp);
+		INSERT INTO sessions VALUES ('trunk', NULL, 1, NULL), ('branch', 'trunk', 2, '{"_branched_from":"trunk"}')`)
+	say := func(session string, second int64, texts ...string) {
+		for _, text := range texts {
+			exec("INSERT INTO messages VALUES (NULL, ?, 'user', ?, ?)", session, text, m.clock.Unix()+second)
+		}
+	}
+	say("trunk", 1, "start", "go on")
+	say("branch", 10, "start", "go on")
+	say("branch", 20, "go on")
+	say("trunk", 30, "start", "[PRIOR CONTEXT]\ngo on\n[END OF PRIOR CONTEXT]\n[CONTEXT COMPACTION] so far", "new")
+	say("trunk", 40, "go on")
+	m.wantRequests("yesterday", requests{"trunk": "start | go on | new | go on", "branch": "go on"})
+}
+
 func TestOpenCodesFilesAndDatabaseAreOneSession(t *testing.T) {
 	m := newMachine(t)
 	m.check(os.CopyFS(filepath.Join(m.home, ".local"), os.DirFS("logs/testdata/home/.local")))

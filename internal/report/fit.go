@@ -83,7 +83,7 @@ func FitJSON(r app.RecallResult, size int) app.RecallResult {
 	shown := shownReport(&r)
 	sessions, projects, next := shown.Sessions, shown.Projects, r.Next
 	shown.Projects = head(projects, size/200)
-	shown.Sessions = head(sessions, most(len(sessions), func(n int) bool { shown.Sessions = sessions[:n]; return fits() }))
+	shown.Sessions = head(sessions, most(min(len(sessions), size/200), func(n int) bool { shown.Sessions = sessions[:n]; return fits() }))
 	r.Next = head(next, most(len(next), func(n int) bool { r.Next = next[:n]; return fits() }))
 	for _, s := range sessions[len(shown.Sessions):] {
 		shown.Omitted += 1 + s.Similar

@@ -77,9 +77,18 @@ func join(parts ...string) string {
 
 // flat puts text on one line of at most limit characters, or of any length if that is zero.
 func flat(text string, limit int) string {
-	text = strings.Join(strings.Fields(text), " ")
-	if runes := []rune(text); limit > 0 && len(runes) > limit {
-		return strings.TrimSpace(string(runes[:limit-1])) + "…"
+	var b strings.Builder
+	n := 0
+	for word := range strings.FieldsSeq(text) {
+		if n > 0 {
+			word = " " + word
+		}
+		for _, r := range word {
+			if n++; limit > 0 && n > limit {
+				return strings.TrimSpace(b.String()) + "…"
+			}
+			b.WriteRune(r)
+		}
 	}
-	return text
+	return b.String()
 }

@@ -249,6 +249,7 @@ func (w *writer) next(a recall.Answer) {
 func (w *writer) transcript(s recall.Session, turns []recall.Turn) {
 	w.add(Line{Role: Heading, Text: join(w.say("Session", "세션"), flat(s.Title, 0))})
 	w.add(Line{Role: Text, Facts: join(w.facts(s), w.project(s.Project), w.language.requests(s.RequestCount), w.state(s)), Command: string(s.Resume)})
+	w.changed(s.Dir, s.ChangedFiles, s.FileCount) // with its sub-agents'
 	for _, t := range turns {
 		heading := Line{Role: Subheading, Text: fmt.Sprint(t.Number), Facts: w.moment(t.At)}
 		if t.Ending != logs.Unanswered { // which the next request may merely have overtaken

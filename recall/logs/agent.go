@@ -53,7 +53,15 @@ type Folder struct {
 func Folders(home string, getenv func(string) string, extra map[string][]string) []Folder {
 	var all []Folder
 	for _, a := range Agents() {
-		for _, path := range append(a.folders(home, getenv), extra[a.Name]...) {
+		paths := a.folders(home, getenv)
+		for _, path := range extra[a.Name] {
+			// People name the place where they see the logs, as often as the folder above it.
+			if slices.Contains([]string{"projects", "sessions", "state.db"}, filepath.Base(path)) {
+				path = filepath.Dir(filepath.Clean(path))
+			}
+			paths = append(paths, path)
+		}
+		for _, path := range paths {
 			if f := (Folder{a.Name, filepath.Clean(path)}); !slices.Contains(all, f) {
 				all = append(all, f)
 			}

@@ -85,8 +85,12 @@ func listHermes(ctx context.Context, db *database) ([]Source, error) {
 	var logs []Source
 	for _, id := range heads {
 		chain := chains[id]
+		var trunk []hermesSession
+		if byID[id].marks("_branched_from") {
+			trunk = chains[headOf[byID[id].parent]]
+		}
 		logs = append(logs, db.log(id, seconds(chain[len(chain)-1].last), Hash(chain), func(ctx context.Context) (*Log, error) {
-			return readHermes(ctx, db, query, ownerOf[id], chain)
+			return readHermes(ctx, db, query, ownerOf[id], chain, trunk)
 		}))
 	}
 	return logs, nil
@@ -97,9 +101,10 @@ func (s hermesSession) marks(key string) bool { return gjson.Get(s.config, key).
 
 func seconds(unix float64) Millis { return Millis(unix * 1000) }
 
-func readHermes(ctx context.Context, db *database, query, owner string, chain []hermesSession) (*Log, error) {
+// readHermes reads a conversation. trunk is the one that it branched from, if any.
+func readHermes(ctx context.Context, db *database, query, owner string, chain, trunk []hermesSession) (*Log, error) {
 	head := chain[0]
-	r := hermesReader{seen: map[int64]bool{}}
+	r := hermesReader{called: map[int64]bool{}}
 	r.Log = Log{
 		Session: owner, Delegated: owner != head.id || head.source == "subagent",
 		Surface: hermesSurface(head.source), Began: seconds(head.started),
@@ -114,12 +119,16 @@ func readHermes(ctx context.Context, db *database, query, owner string, chain []
 		}
 		r.Dir = clean(dir, maxInput)
 	}
-	for _, s := range chain {
-		var m hermesMessage
-		fields := []any{&m.role, &m.content, &m.callID, &m.calls, &m.at, &m.summary, &m.display, &m.finish}
-		if err := db.each(ctx, query, []any{s.id}, fields, func() { r.message(m) }); err != nil {
-			return nil, err
-		}
+	messages, err := loadHermes(ctx, db, query, chain)
+	if err != nil {
+		return nil, err
+	}
+	inherited, err := loadHermes(ctx, db, query, trunk)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range withoutCopies(messages, inherited) {
+		r.message(m)
 	}
 	return &r.Log, nil
 }
@@ -148,125 +157,4 @@ func hermesSurface(source string) string {
 		return "headless"
 	}
 	return ""
-}
-
-type hermesMessage struct {
-	role, content, callID, calls, display, finish string
-	at                                            float64
-	summary                                       bool
-}
-
-type hermesReader struct {
-	transcript
-	seen map[int64]bool // compression inserts the rows that it keeps again
-}
-
-func (r *hermesReader) repeated(parts ...any) bool {
-	key := Hash(parts...)
-	was := r.seen[key]
-	r.seen[key] = true
-	return was
-}
-
-func (r *hermesReader) message(m hermesMessage) {
-	text := m.content
-	if parts, ok := strings.CutPrefix(text, "\x00json:"); ok {
-		if text = textOf(gjson.Parse(parts)); m.role == "user" {
-			text = cmp.Or(text, imageOnly)
-		}
-	}
-	text, summarised := withoutSummary(text)
-	if m.summary && !summarised || r.repeated(m.role, text, m.at, m.callID, m.calls) {
-		return
-	}
-	r.tick(seconds(m.at))
-	switch calls := gjson.Parse(m.calls).Array(); {
-	case m.role == "user":
-		if request := hermesRequest(text); request != "" && m.display != "hidden" {
-			r.ask(Hash(m.at, request), request)
-		}
-	case m.role == "tool":
-		r.result(m.callID, text)
-	case m.role != "assistant":
-	case len(calls) > 0:
-		r.toolCalls(text, calls)
-	case strings.HasPrefix(text, "Operation interrupted"):
-		r.stop(Interrupted)
-	case m.finish == "error":
-		r.stop(Failed)
-	default:
-		r.answer(text, false)
-	}
-}
-
-// withoutSummary returns the real message that a summary was merged into, if any.
-func withoutSummary(text string) (string, bool) {
-	before, summary, ok := strings.Cut(text, "[CONTEXT COMPACTION")
-	if !ok {
-		return text, false
-	}
-	_, after, _ := strings.Cut(summary, "--- END OF CONTEXT SUMMARY")
-	_, after, _ = strings.Cut(after, "\n")
-	return strings.TrimSpace(before + after), true
-}
-
-func hermesRequest(text string) string {
-	const typedAfter = "alongside the skill invocation: "
-	if !hasAnyPrefix(text, "[IMPORTANT: ", "[SYSTEM: ", "[System: ", "[Your active task list was preserved") {
-		return strings.TrimSpace(text)
-	}
-	opening, _, _ := strings.Cut(text, "\n")
-	skill := between(opening, `The user has invoked the "`, `"`)
-	if skill == "" {
-		return ""
-	}
-	if i := strings.LastIndex(text, typedAfter); i >= 0 {
-		return "/" + skill + " " + text[i+len(typedAfter):]
-	}
-	return "/" + skill
-}
-
-func (r *hermesReader) toolCalls(text string, calls []gjson.Result) {
-	for i, c := range calls {
-		id, tool, args := c.Get("id").Str, c.Get("function.name").Str, gjson.Parse(c.Get("function.arguments").String())
-		// Copies may carry new times, and some models reuse ids.
-		if id != "" && r.repeated(id, tool, args.Raw) {
-			continue
-		}
-		if i == 0 {
-			r.remark(text)
-		}
-		if tool != "tool_call" {
-			r.call(id, tool, args)
-			continue
-		}
-		bridged := args.Get("calls").Array()
-		if bridged == nil {
-			bridged = []gjson.Result{args}
-		}
-		for _, c := range bridged {
-			r.call(id, c.Get("name").Str, c.Get("arguments"))
-		}
-	}
-}
-
-func (r *hermesReader) result(id, text string) {
-	var result gjson.Result
-	if strings.HasPrefix(text, "{") {
-		result = gjson.Parse(text)
-	}
-	const interrupt = 130
-	code, cancelled := result.Get("exit_code").Int(), strings.HasPrefix(text, "[Tool execution cancelled")
-	for call := r.pending(id); call != nil; call = r.pending(id) {
-		if cancelled || code != 0 || result.Get("error").Str != "" || result.Get("success").Type == gjson.False {
-			r.fail(call, cmp.Or(result.Get("error").Str, result.Get("output").Str, text))
-		} else if call.Kind == Edit {
-			r.succeed(call, stringsOf(first(result, "files_modified", "resolved_path"))...)
-		} else {
-			r.succeed(call)
-		}
-		if cancelled || code == interrupt {
-			r.stop(Interrupted)
-		}
-	}
 }

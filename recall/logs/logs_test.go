@@ -212,7 +212,7 @@ func FuzzOutline(f *testing.F) {
 
 func TestVariablesAndExtraFoldersMoveTheSearch(t *testing.T) {
 	variables := map[string]string{"CLAUDE_CONFIG_DIR": "/c", "CODEX_HOME": "/x", "HERMES_HOME": "/h", "GEMINI_CLI_HOME": "/g", "XDG_DATA_HOME": "/d", "OPENCODE_DB": "/o.db"}
-	got := Folders("/home", func(name string) string { return variables[name] }, map[string][]string{"codex": {"/synced/", "/x"}})
+	got := Folders("/home", func(name string) string { return variables[name] }, map[string][]string{"codex": {"/synced/sessions/", "/x"}})
 	want := []Folder{{"claude", "/c"}, {"codex", "/x"}, {"codex", "/synced"}, {"hermes", "/h"}, {"gemini", "/g/.gemini"}, {"opencode", "/d/opencode"}, {"opencode", "/o.db"}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

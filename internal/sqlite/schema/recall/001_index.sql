@@ -98,6 +98,6 @@ CREATE TABLE state (
     generation INTEGER NOT NULL, -- rises with every change to the turns
     masking    INTEGER NOT NULL, -- the version of the rules that the text has been through
     exclusions INTEGER NOT NULL, -- a hash of those that have been applied
-    residue    INTEGER NOT NULL  -- deleted text may still be in the file's bytes
+    residue    INTEGER NOT NULL  -- counts the deletions whose text may still be in the file's bytes
 ) STRICT;
 INSERT INTO state VALUES (0, 0, 0, 0);
