@@ -25,15 +25,21 @@ func TestRecallReadsForksResumesAndWorktrees(t *testing.T) {
 		"claude": {`ask() { claude -p "$@" --output-format json | field session_id; }
 			a=$(ask "ask a"); b=$(ask "ask b" --resume $a --fork-session); c=$(ask "ask c" --resume $b --fork-session)
 			ask /compact --resume $c; ask "fail now" --resume $c --fork-session; ask "ask elsewhere" --worktree feature`, forks},
-		"codex": {`ask() { codex exec --json "$@" | cat > ~/out; field thread_id < ~/out; }
+		"codex": {
+			`ask() { codex exec --json "$@" | cat > ~/out; field thread_id < ~/out; }
 			a=$(ask "fail now"); ask resume $a "ask a"; b=$(ask fork $a "ask b"); ask fork $b "ask c"; cd ../hotfix; ask "ask elsewhere"`,
-			append(slices.Clone(forks[1:4]), `["fail now","ask a"] answered`)},
+			append(slices.Clone(forks[1:4]), `["fail now","ask a"] answered`),
+		},
 		"opencode": {`opencode run "ask a"; opencode run -c --fork "ask b"; opencode run -c --fork "ask c"; opencode run -c --fork "fail now" || true
 			cd ../hotfix; opencode run "ask elsewhere"`, forks},
-		"gemini": {`gemini --skip-trust -p "ask a"; gemini --skip-trust --resume latest -p "ask b"; cd ../hotfix; gemini --skip-trust -p "ask elsewhere"`,
-			[]string{`["ask a","ask b"] answered`, forks[3]}},
-		"hermes": {`hermes chat -Q -q "ask a"; hermes chat -Q -c -q "ask b"; cd ../hotfix; hermes chat -Q --source tool -q "ask elsewhere"`,
-			[]string{`["ask a","ask b"] answered`, forks[3]}},
+		"gemini": {
+			`gemini --skip-trust -p "ask a"; gemini --skip-trust --resume latest -p "ask b"; cd ../hotfix; gemini --skip-trust -p "ask elsewhere"`,
+			[]string{`["ask a","ask b"] answered`, forks[3]},
+		},
+		"hermes": {
+			`hermes chat -Q -q "ask a"; hermes chat -Q -c -q "ask b"; cd ../hotfix; hermes chat -Q --source tool -q "ask elsewhere"`,
+			[]string{`["ask a","ask b"] answered`, forks[3]},
+		},
 	} {
 		t.Run(client, func(t *testing.T) {
 			s := NewSandbox(t, On("fail now", Turn{Error: &APIError{Status: 400, Message: "scripted failure"}}), On("ask ", Turn{Text: "Done."}))

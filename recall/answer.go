@@ -109,8 +109,8 @@ func (p period) dates(zone *time.Location) *Dates {
 type scope struct {
 	period
 	question, agent, project string
-	now            time.Time
-	caps           caps
+	now                      time.Time
+	caps                     caps
 }
 
 // inScope filters turns as t and their sessions as s, by [scope.args].

@@ -172,7 +172,9 @@ func (m *machine) codex(id string, meta object) *log {
 	return l.add(object{"type": "session_meta", "payload": payload})
 }
 
-func (l *log) event(payload object) *log { return l.add(object{"type": "event_msg", "payload": payload}) }
+func (l *log) event(payload object) *log {
+	return l.add(object{"type": "event_msg", "payload": payload})
+}
 
 func (l *log) task(turn, request string) *log {
 	l.event(object{"type": "task_started", "turn_id": turn}).event(object{"type": "user_message", "message": request})

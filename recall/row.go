@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
@@ -91,11 +91,11 @@ func encodeCalls(turn logs.Turn) []byte {
 			list[i] = list[i][:6]
 		}
 	}
-	return s2.Encode(nil, []byte(encode(list)))
+	return snappy.Encode(nil, []byte(encode(list)))
 }
 
 func decodeCalls(packed []byte, start logs.Millis) (calls []logs.Call, err error) {
-	text, err := s2.Decode(nil, packed)
+	text, err := snappy.Decode(nil, packed)
 	gjson.ParseBytes(text).ForEach(func(_, list gjson.Result) bool {
 		var f [8]gjson.Result
 		list.ForEach(func(i, field gjson.Result) bool {

@@ -233,7 +233,7 @@ func TestRecallReadsTheRealClientsLogs(t *testing.T) {
 	}
 	for _, want := range sessions {
 		got := answer.Get(`sessions.#(id==` + want.Get("id").Raw + `)`)
-		for _, field := range strings.Fields("agent dir surface title requests last_answer changed_files ending open_todos pending_question") {
+		for field := range strings.FieldsSeq("agent dir surface title requests last_answer changed_files ending open_todos pending_question") {
 			if diff := cmp.Diff(want.Get(field).Value(), got.Get(field).Value()); diff != "" && (field != "title" || want.Get(field).Str != "") {
 				t.Errorf("%s, %s:\n%s", want.Get("scenario"), field, diff)
 			}

@@ -84,7 +84,7 @@ type geminiMessage struct {
 	at             Millis
 	calls          gjson.Result
 	removed        bool
-	withdrawn bool // a request that Esc handed back for editing
+	withdrawn      bool // a request that Esc handed back for editing
 }
 
 func (r *geminiReader) read(ctx context.Context, s Source, oneObject bool) (*Log, error) {

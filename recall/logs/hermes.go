@@ -5,7 +5,6 @@ import (
 	"context"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/tidwall/gjson"
 )

@@ -16,7 +16,9 @@ type hermesMessage struct {
 	summary                                    bool // it is or held a summary, which text leaves out
 }
 
-func (m hermesMessage) content() int64 { return Hash(m.role, m.text, m.callID, gjson.Get(m.calls, "#.id").Raw) }
+func (m hermesMessage) content() int64 {
+	return Hash(m.role, m.text, m.callID, gjson.Get(m.calls, "#.id").Raw)
+}
 
 func loadHermes(ctx context.Context, db *database, query string, chain []hermesSession) (all []hermesMessage, err error) {
 	var m hermesMessage

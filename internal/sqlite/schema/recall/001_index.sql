@@ -81,7 +81,7 @@ CREATE TABLE answers (
 CREATE TABLE workings (
     turn  INTEGER PRIMARY KEY,
     notes TEXT NOT NULL,
-    calls BLOB NOT NULL -- S2-compressed JSON: [[start, duration, kind, tool, input, ok, failure, pending], ...]
+    calls BLOB NOT NULL -- Snappy-compressed JSON: [[start, duration, kind, tool, input, ok, failure, pending], ...]
 ) STRICT;
 
 CREATE VIRTUAL TABLE turn_words USING fts5 (request, answer, rest, content = '', contentless_delete = 1, tokenize = 'porter ascii');
