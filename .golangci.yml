@@ -17,7 +17,7 @@ linters:
     depguard:
       rules:
         front-ends-stay-outside:
-          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/internal/mcpserver/**", "!**/internal/web/**", "!$test"]
+          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/internal/mcpserver/**", "!**/internal/report/**", "!**/internal/web/**", "!$test"]
           deny:
             - pkg: github.com/mark3labs/mcp-go
             - pkg: github.com/spf13/cobra

@@ -15,8 +15,8 @@ import (
 	"soloflow.invalid/soloflow.git/recall/question"
 )
 
-// recentDays is the period of next actions, and of a report that names none.
-const recentDays = 7
+// RecentDays is the period of next actions, and of a report that names none.
+const RecentDays = 7
 
 // Answer is the answer to a question.
 type Answer struct {
@@ -128,7 +128,7 @@ func (x *Index) Ask(ctx context.Context, text string, now time.Time, full bool) 
 		return Answer{}, err
 	}
 	q := question.Parse(redact.Text(text), now, projects)
-	recent := lastDays(recentDays, now)
+	recent := lastDays(RecentDays, now)
 	sc := scope{period: recent, question: strings.TrimSpace(text), agent: q.Agent, project: q.Project, now: now, caps: capsFor(full)}
 	a := Answer{
 		Query:  Query{Intent: q.Intent, Agent: Optional(q.Agent), Project: Optional(q.Project), Terms: q.Terms},
@@ -169,7 +169,7 @@ func (a *Answer) past(tx *sqlite.Tx, sc scope) (err error) {
 		}
 		// Words in a request for a report may have been no topic at all.
 		if sc.from == always.from {
-			sc.period = lastDays(recentDays, sc.now)
+			sc.period = lastDays(RecentDays, sc.now)
 		}
 	}
 	if a.Report, err = report(tx, sc); err != nil || a.Totals.Sessions > 0 {

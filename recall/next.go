@@ -57,7 +57,7 @@ const maxEvidence = 240
 // folder, or in all if that is empty. Git is given until ctx ends.
 func (x *Index) Next(ctx context.Context, project string, now time.Time) ([]Action, error) {
 	a := Answer{Next: []Action{}}
-	sc := scope{period: lastDays(recentDays, now), now: now}
+	sc := scope{period: lastDays(RecentDays, now), now: now}
 	err := x.next(ctx, &a, sc, func(s Session) bool { return project == "" || s.in(project) })
 	return a.Next, err
 }

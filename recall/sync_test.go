@@ -225,6 +225,7 @@ func TestHermesCopiesWithNewTimesCountOnce(t *testing.T) {
 		}
 	}
 	say("trunk", 1, "start", "go on")
+	exec("UPDATE sessions SET started_at = ? WHERE id = 'branch'", m.clock.Unix()+10)
 	say("branch", 10, "start", "go on")
 	say("branch", 20, "go on")
 	say("trunk", 30, "start", "[PRIOR CONTEXT]\ngo on\n[END OF PRIOR CONTEXT]\n[CONTEXT COMPACTION] so far", "new")

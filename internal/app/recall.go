@@ -2,11 +2,14 @@ package app
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/engine/proc"
 	"soloflow.invalid/soloflow.git/internal/fault"
@@ -63,7 +66,12 @@ func (a *App) recallIndex(ctx context.Context) (*recall.Index, error) {
 		}
 		var exclude []string
 		for _, entry := range a.config.Recall.Exclude {
-			exclude = append(exclude, a.fromHome(entry))
+			entry = a.fromHome(entry)
+			exclude = append(exclude, entry)
+			// Agents record a folder with its links resolved.
+			if resolved, err := filepath.EvalSymlinks(entry); err == nil && filepath.IsAbs(entry) {
+				exclude = append(exclude, resolved)
+			}
 		}
 		return recall.New(db, a.LogFolders(), exclude), nil
 	})
@@ -77,6 +85,14 @@ func (a *App) freshIndex(ctx context.Context, opts recall.SyncOptions) (*recall.
 		return nil, recall.Status{}, err
 	}
 	status, err := index.Sync(ctx, opts)
+	// An agent's own folder is missing when it is not installed; one that was asked for should be there.
+	for _, agent := range logs.Agents() {
+		for _, folder := range a.config.Recall.Folders[agent.Name] {
+			if _, err := os.Stat(a.fromHome(folder)); errors.Is(err, fs.ErrNotExist) {
+				status.Skipped = append(status.Skipped, recall.Skip{Path: a.fromHome(folder), Reason: "in config.yaml, but not there"})
+			}
+		}
+	}
 	if err == nil && status.Pending > 0 && !status.Elsewhere {
 		if err := proc.Detach(a.Env.Executable, IndexCommand); err != nil {
 			a.Env.Log.Warn().Err(err).Msg("the rest of the logs will be read by later calls")
@@ -120,7 +136,7 @@ type RecallResult struct {
 }
 
 // Recall answers a question about past and open work, or reads one session.
-func (a *App) Recall(ctx context.Context, req RecallRequest) (r RecallResult, err error) {
+func (a *App) Recall(ctx context.Context, caller Caller, req RecallRequest) (r RecallResult, err error) {
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return r, err
 	}
@@ -148,10 +164,37 @@ func (a *App) Recall(ctx context.Context, req RecallRequest) (r RecallResult, er
 	if status.Logs == 0 {
 		r.LookedIn = a.LogFolders()
 	}
-	if r.Query.Intent == question.Search && a.hasMainDB() {
+	switch intent := r.Query.Intent; {
+	case intent == question.Done || !a.hasMainDB():
+	case intent == question.Search:
 		r.Memories, err = a.MatchingMemories(ctx, strings.Join(r.Query.Terms, " "), maxRecalledMemories)
+	case r.Query.Agent == "":
+		err = a.addWorkflowActions(ctx, caller, &r.Answer, req.Full)
 	}
 	return r, err
+}
+
+// addWorkflowActions adds the workflows that are open, or have failed lately.
+func (a *App) addWorkflowActions(ctx context.Context, caller Caller, answer *recall.Answer, full bool) error {
+	const maxConsidered, maxListed = 200, 10
+	workflows, err := a.Workflows(ctx, caller, maxConsidered, flow.Draft, flow.Running, flow.Failed)
+	listed := 0
+	for _, w := range workflows {
+		project, at := repo.Of(w.Dir).Name, time.Unix(int64(w.UpdatedAt), 0).In(answer.Now.Location())
+		if w.State == flow.Failed && at.AddDate(0, 0, recall.RecentDays).Before(answer.Now) ||
+			answer.Query.Project != "" && !strings.EqualFold(project, string(answer.Query.Project)) {
+			continue
+		}
+		if listed++; listed > maxListed && !full {
+			answer.MoreNext++
+			continue
+		}
+		answer.Next = append(answer.Next, recall.Action{
+			ID: w.ID, Kind: recall.Workflow, Project: project, Title: w.Name, Dir: w.Dir, At: at,
+			Evidence: strings.TrimSuffix(w.Name+" ("+string(w.State)+"): "+w.Blocked, ": "), Resume: recall.Optional(w.Next),
+		})
+	}
+	return err
 }
 
 // hasMainDB reports whether a workflow or a memory was ever stored. Recall is

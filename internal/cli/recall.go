@@ -48,7 +48,7 @@ search for. With no question, it reports yesterday and today, and what is next.`
 			c.json = c.json || req.Format == "json"
 			var done func()
 			req.Sync.Progress, done = c.indexProgress()
-			result, err := c.app.Recall(cmd.Context(), req)
+			result, err := c.app.Recall(cmd.Context(), app.Caller{}, req)
 			if done(); err != nil {
 				return err
 			}

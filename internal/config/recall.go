@@ -1,9 +1,29 @@
 package config
 
+import (
+	"path/filepath"
+	"strings"
+)
+
 // Recall says which logs are indexed.
 type Recall struct {
 	// Folders adds, for each agent, folders laid out like that agent's own.
 	Folders map[string][]string `json:"folders"`
 	// Exclude lists project folders, project names and session ids to keep out.
 	Exclude []string `json:"exclude"`
+}
+
+// validate refuses paths whose meaning would depend on where a command was run.
+func (r Recall) validate(check *checker) {
+	const hint = "begin it with / or ~/"
+	anchored := func(path string) bool { return filepath.IsAbs(path) || strings.HasPrefix(path, "~/") }
+	for agent, folders := range r.Folders {
+		for i, folder := range folders {
+			check.require(anchored(folder), "this folder is relative", hint, "recall", "folders", agent, i)
+		}
+	}
+	for i, entry := range r.Exclude {
+		check.require(anchored(entry) || !strings.Contains(entry, "/"), "this folder is relative", hint, "recall", "exclude", i)
+		check.require(!strings.Contains(entry, "*"), "patterns are not supported", "name the folder above them, which covers all inside it", "recall", "exclude", i)
+	}
 }

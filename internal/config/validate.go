@@ -78,6 +78,7 @@ func (c *Config) validate() error {
 			"this name is reserved", `write "agent" for a server without --as; "user" is you at the command line, with every right`, "principals", name)
 	}
 	c.Recall.Folders = rekey(&check, c.Recall.Folders, agent.Names(), "recall", "folders")
+	c.Recall.validate(&check)
 	validatePolicy(&check, &c.Policy)
 	return check.err
 }

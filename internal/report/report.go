@@ -241,7 +241,7 @@ func (w *writer) next(a recall.Answer) {
 		w.note("%d more, less urgent: name a project, or run `soloflow-mcp recall --full`.",
 			"덜 급한 %d건은 생략했습니다. 프로젝트를 지정하거나 `soloflow-mcp recall --full`을 실행하세요.", a.MoreNext)
 	}
-	if len(a.Next) > 0 {
+	if len(a.Next) > 0 && a.Next[0].Kind != recall.Workflow { // which is cancelled instead
 		w.note("To drop one: `soloflow-mcp recall --dismiss ID`", "목록에서 빼려면: `soloflow-mcp recall --dismiss ID`")
 	}
 }

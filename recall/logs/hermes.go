@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/tidwall/gjson"
 )
@@ -126,6 +127,7 @@ func readHermes(ctx context.Context, db *database, query, owner string, chain, t
 	if err != nil {
 		return nil, err
 	}
+	inherited = slices.DeleteFunc(withoutCopies(inherited, nil), func(m hermesMessage) bool { return m.at > head.started })
 	for _, m := range withoutCopies(messages, inherited) {
 		r.message(m)
 	}
