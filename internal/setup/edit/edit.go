@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -128,7 +129,7 @@ func (d *Document) change(path Path, value any) error {
 		return err
 	}
 	changed, err := Parse(d.format, d.mark+text)
-	if err != nil || !same(withoutEmpty(changed.root), withoutEmpty(meant)) {
+	if err != nil || !reflect.DeepEqual(withoutEmpty(changed.root), withoutEmpty(meant)) {
 		return errLayout(path)
 	}
 	*d = *changed
@@ -189,11 +190,11 @@ func isEmpty(value any) bool {
 }
 
 // withoutEmpty evens out what a removal leaves: {} in JSON, null in YAML and
-// nothing in TOML. Scalars become text, as JSON cannot write all of them.
+// nothing in TOML. Scalars become text, as each decoder has its own number types.
 func withoutEmpty(tree any) any {
 	switch tree := tree.(type) {
-	case nil:
-		return nil
+	case nil, string:
+		return tree
 	case map[string]any:
 		kept := map[string]any{}
 		for key, member := range tree {

@@ -1,0 +1,212 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/config"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/setup"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// Health grades one check.
+type Health string
+
+// The grades. Only Broken makes a diagnosis fail.
+const (
+	Healthy Health = "ok"
+	Absent  Health = "absent"  // not in use, which is no fault
+	Warning Health = "warning" // SoloFlow works, but something waits for the user
+	Broken  Health = "broken"
+)
+
+// Check is one finding of [Doctor].
+type Check struct {
+	Area   string `json:"area"` // data, client, logs or workflow
+	Name   string `json:"name"`
+	Health Health `json:"health"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// Diagnosis is a success if nothing is broken.
+type Diagnosis struct {
+	Success bool    `json:"success"`
+	Version string  `json:"version"`
+	Checks  []Check `json:"checks"`
+}
+
+// Doctor checks the data folder, the clients, their logs and open workflows. It
+// needs no App, since the configuration may be what is broken, and creates nothing.
+func Doctor(ctx context.Context, env Env) Diagnosis {
+	settings := Check{Area: "data", Name: config.FileName, Health: Healthy, Detail: "valid"}
+	a, err := New(env)
+	if err != nil {
+		settings, a = settings.broken(err), &App{Env: env}
+	} else if absent(filepath.Join(env.Data, settings.Name)) {
+		settings.Health, settings.Detail = Absent, "none, so the defaults apply"
+	}
+	defer a.Close() //nolint:errcheck // the findings are all made by then
+
+	main := checkDatabase(ctx, env.Data, sqlite.Main)
+	checks := []Check{checkDataFolder(env.Data), settings, main, checkDatabase(ctx, env.Data, sqlite.Recall)}
+	checks = slices.Concat(checks, checkClients(env), a.checkLogs(), a.checkTemplates())
+	if settings.Health != Broken && main.Health == Healthy {
+		open, err := a.checkWorkflows(ctx)
+		if checks = append(checks, open...); err != nil {
+			checks = append(checks, Check{Area: "workflow", Name: "all"}.broken(err))
+		}
+	}
+	return Diagnosis{Success: !slices.ContainsFunc(checks, func(c Check) bool { return c.Health == Broken }), Version: env.Version, Checks: checks}
+}
+
+func (c Check) found(health Health, fix, format string, args ...any) Check {
+	c.Health, c.Fix, c.Detail = health, fix, fmt.Sprintf(format, args...)
+	return c
+}
+
+func (c Check) broken(err error) Check {
+	return c.found(Broken, fault.HintOf(err), "%s", Refuse(err).Error)
+}
+
+func checkDataFolder(dir string) Check {
+	c := Check{Area: "data", Name: "folder"}
+	if absent(dir) {
+		return c.found(Absent, "", "%s will be made on first use", dir)
+	}
+	probe, err := os.CreateTemp(dir, "doctor")
+	if err != nil {
+		return c.found(Broken, "make it writable, or set SOLOFLOW_HOME to a folder that is", "cannot write in %s: %v", dir, errors.Unwrap(err))
+	}
+	_, _ = probe.Close(), os.Remove(probe.Name())
+	if info, err := os.Stat(dir); err == nil && info.Mode()&0o077 != 0 && runtime.GOOS != "windows" {
+		return c.found(Warning, "chmod 700 "+shellWord(dir), "other users can look into %s", dir)
+	}
+	return c.found(Healthy, "", "%s", dir)
+}
+
+func checkDatabase(ctx context.Context, dir string, schema sqlite.Schema) Check {
+	c := Check{Area: "data", Name: schema.File()}
+	info, err := os.Stat(filepath.Join(dir, c.Name))
+	if err != nil {
+		return c.found(Absent, "", "not made yet")
+	}
+	db, err := sqlite.Open(ctx, dir, schema)
+	if err != nil {
+		return c.broken(err)
+	}
+	var verdict string
+	err = db.Read(ctx, func(tx *sqlite.Tx) error { return tx.Row("PRAGMA quick_check(1)").Scan(&verdict) })
+	switch err = errors.Join(err, db.Close()); {
+	case err != nil:
+		return c.broken(err)
+	case verdict != "ok":
+		return c.found(Broken, "restore a backup over it, or move it aside to start afresh", "%s is damaged: %s", db.Path(), verdict)
+	}
+	return c.found(Healthy, "", "intact, %s", humanize.Bytes(uint64(info.Size())))
+}
+
+func checkClients(env Env) (checks []Check) {
+	statuses, err := machine(env).Inspect()
+	if err != nil {
+		return []Check{Check{Area: "client", Name: "setup"}.broken(err)}
+	}
+	for _, s := range statuses {
+		checks = append(checks, checkClient(s, env))
+	}
+	return checks
+}
+
+func checkClient(s setup.Status, env Env) Check {
+	c, again := Check{Area: "client", Name: s.Client}, command("setup", s.Client)
+	failed := slices.IndexFunc(s.Pending, func(c setup.Change) bool { return c.Action == setup.Failed })
+	switch {
+	case !s.Found:
+		return c.found(Absent, "", "not installed")
+	case failed >= 0:
+		return c.found(Broken, s.Pending[failed].Hint, "%s", s.Pending[failed].Error)
+	case !s.Registered:
+		return c.found(Warning, again, "not set up")
+	case !s.Runnable:
+		return c.found(Broken, again, "%s names %s, which cannot be run", s.Config, s.Command)
+	case s.Disabled:
+		return c.found(Warning, "remove that line to turn it on", "%s sets enabled to false", s.Config)
+	case s.Data != env.Data:
+		return c.found(Warning, "SOLOFLOW_HOME="+shellWord(env.Data)+" "+again, "its server keeps data in %s, and this shell in %s", s.Data, env.Data)
+	case len(s.Pending) > 0:
+		return c.found(Warning, again, "the %s in %s is missing or out of date", s.Pending[0].Holds, s.Pending[0].Path)
+	}
+	return c.found(Healthy, "", "registered in %s", s.Config)
+}
+
+func (a *App) checkLogs() (checks []Check) {
+	for _, folder := range a.LogFolders() {
+		c := Check{Area: "logs", Name: folder.Agent}
+		switch sources, problems := logs.Find([]logs.Folder{folder}); {
+		case len(problems) > 0:
+			c = c.found(Broken, "chmod -R u+rX "+shellWord(problems[0].Path), "cannot read %s: %v", problems[0].Path, problems[0].Err)
+		case len(sources) == 0:
+			c = c.found(Absent, "", "none in %s", folder.Path)
+		default:
+			c = c.found(Healthy, "", "%d in %s", len(sources), folder.Path)
+		}
+		checks = append(checks, c)
+	}
+	return checks
+}
+
+func (a *App) checkTemplates() (checks []Check) {
+	for _, t := range a.templates() {
+		if t.Error != "" {
+			checks = append(checks, Check{Area: "workflow", Name: t.Name}.found(Warning, "mend or delete "+t.Path, "%s", t.Error))
+		}
+	}
+	return checks
+}
+
+// checkWorkflows reports those that have started and not finished.
+func (a *App) checkWorkflows(ctx context.Context) (checks []Check, err error) {
+	e, err := a.engineFor(ctx, policy.Read)
+	if err != nil {
+		return nil, err
+	}
+	open, err := e.List(ctx, a.Env.Dir, []flow.State{flow.Running}, defaultListed)
+	for _, summary := range open {
+		err = errors.Join(err, e.View(ctx, summary.ID, func(w *engine.Workflow) error {
+			checks = append(checks, checkWorkflow(guide{e, w, Caller{}}, summary.Name))
+			return nil
+		}))
+	}
+	if len(open) == defaultListed {
+		checks = append(checks, Check{Area: "workflow", Name: "…"}.found(Warning, command("list", "--state", "running", "--limit", "1000"), "there may be more"))
+	}
+	return checks, err
+}
+
+func checkWorkflow(g guide, name string) Check {
+	c, advice := Check{Area: "workflow", Name: g.ID}, g.advise()
+	name = g.excerpt(name, maxLabel)
+	if strings.HasPrefix(advice.Next, "soloflow_") {
+		advice.Next = fmt.Sprintf("ask an agent to call %s, or run %s", advice.Next, command("cancel", g.ID))
+	}
+	switch {
+	case advice.Blocked != "":
+		return c.found(Warning, advice.Next, "%s: %s", name, advice.Blocked)
+	case g.Worker == "" && g.NeedsWorker():
+		return c.found(Warning, advice.Next, "%s: it has steps to run, and no process is running them", name)
+	}
+	return c.found(Healthy, "", "%s is %s", name, g.State)
+}
