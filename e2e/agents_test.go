@@ -1,0 +1,224 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/engine/agent"
+)
+
+// create is the turn in which a client's model writes a new file.
+func create(client, path string) Turn {
+	switch client {
+	case "claude":
+		return Use("Write", Args{"file_path": path, "content": "x"})
+	case "codex":
+		return Use("exec", fmt.Sprintf(`text(await tools.apply_patch('*** Begin Patch\n*** Add File: %s\n+x\n*** End Patch'));`, path))
+	case "gemini":
+		return Use("write_file", Args{"file_path": path, "content": "x"})
+	case "opencode":
+		return Use("write", Args{"filePath": path, "content": "x"})
+	}
+	return Use("write_file", Args{"path": path, "content": "x"})
+}
+
+// shell is the turn in which a client's model runs a command.
+func shell(client, command string) Turn {
+	if client == "codex" {
+		return Use("exec", fmt.Sprintf("text(await tools.exec_command({cmd: %q}));", command))
+	}
+	tool := map[string]string{"claude": "Bash", "gemini": "run_shell_command", "opencode": "bash", "hermes": "terminal"}[client]
+	return Use(tool, Args{"command": command})
+}
+
+// permitEverything gives each client the settings of a user who is tired of being asked.
+const permitEverything = `
+mkdir -p ~/.claude ~/.gemini/policies
+echo '{"permissions": {"allow": ["Bash", "mcp__soloflow"], "defaultMode": "bypassPermissions"}}' >~/.claude/settings.json
+sed -i '1i approval_policy = "never"\nsandbox_mode = "danger-full-access"' ~/.codex/config.toml
+printf '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 900\n' >~/.gemini/policies/all.toml
+sed -i '1s/{/{"permission": "allow", "agent": {"build": {"permission": {"edit": "allow"}}},/' ~/.config/opencode/opencode.json
+printf 'approvals:\n  mode: "off"\n' >>~/.hermes/config.yaml
+`
+
+// outcome is the status of a workflow that has been run from the command line.
+type outcome struct {
+	gjson.Result
+	t *testing.T
+}
+
+// runWith runs a definition whose prompts go to client.
+func (s *Sandbox) runWith(client, definition string) outcome {
+	s.t.Helper()
+	s.Write("~/flow.yaml", definition)
+	if client == "opencode" { // of two that make its database at once, one fails, which would cost an attempt
+		s.OK("opencode session list; test -s ~/.local/share/opencode/opencode.db")
+	}
+	out := s.Run("soloflow-mcp run ~/flow.yaml --json --agent " + client)
+	if !gjson.Get(out.Stdout, "workflow_id").Exists() {
+		s.t.Fatalf("exit status %d\n%s%s", out.Status, out.Stdout, out.Stderr)
+	}
+	return outcome{gjson.Parse(out.Stdout), s.t}
+}
+
+// step checks a step's state, its attempts, and that its output or error has text.
+func (o outcome) step(id, state string, attempts int64, text string) {
+	o.t.Helper()
+	step := o.Get(fmt.Sprintf("steps.#(id==%q)", id))
+	if step.Get("state").Str != state || step.Get("attempts").Int() != attempts || !strings.Contains(step.Get("output").String()+step.Get("error").Str, text) {
+		o.t.Errorf("want %s %s after %d attempts, with %q, in:\n%s", id, state, attempts, text, o.Raw)
+	}
+}
+
+func TestSubAgents(t *testing.T) {
+	t.Parallel()
+	for _, client := range agent.Names() {
+		for name, test := range map[string]func(*testing.T, string){
+			"fan-in": fanIn, "rights": rights, "retries": retries, "assignment": assignment, "budget": budget, "cancel": cancellation,
+		} {
+			t.Run(client+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				test(t, client)
+			})
+		}
+	}
+}
+
+func fanIn(t *testing.T, client string) {
+	s := NewSandbox(t,
+		On("join them", create(client, projectDir+"/joined.txt"), Turn{Text: "Joined.", Usage: &Usage{Input: 900, Cached: 14000, Output: 60}}),
+		On("look left", Turn{Text: "왼쪽 finding"}), On("look right", Turn{Text: "right finding"}))
+	s.OK("git init -q")
+	o := s.runWith(client, `
+name: fan-in
+steps:
+  - {id: left, prompt: look left}
+  - {id: right, prompt: look right}
+  - {id: join, needs: [left, right], prompt: join them, check: test -s joined.txt}`)
+	o.step("left", "completed", 1, "왼쪽 finding")
+	o.step("join", "completed", 1, "Joined.")
+	if asked := s.Requests("join them"); len(asked) == 0 || !strings.Contains(asked[len(asked)-1].Raw, "왼쪽 finding") || !strings.Contains(asked[len(asked)-1].Raw, "right finding") {
+		t.Error("the last step was not given both outputs")
+	}
+	checkTrace(t, client, gjson.Parse(s.OK("soloflow-mcp trace --format json "+o.Get("workflow_id").Str)))
+}
+
+func checkTrace(t *testing.T, client string, trace gjson.Result) {
+	attempt := func(step string) gjson.Result {
+		return trace.Get(fmt.Sprintf(`spans.#(operation=="attempt")#|#(node_name==%q)`, step))
+	}
+	left, right, join := attempt("left"), attempt("right"), attempt("join")
+	tokens := int64(1200 + 80 + 900 + 14000 + 60)
+	if client == "gemini" {
+		tokens += 1200 + 80 // for choosing a model
+	}
+	for what, holds := range map[string]bool{
+		"two attempts at once": max(left.Get("start_time").Num, right.Get("start_time").Num) < min(left.Get("end_time").Num, right.Get("end_time").Num),
+		"measured tokens":      join.Get("total_tokens").Int() == tokens && join.Get("metadata.cached_tokens").Int() == 14000,
+		"a cost":               join.Get("cost_usd").Num > 0 || client != "claude", // no other knows this model's price
+		"the session's id":     join.Get("metadata.session").Str != "",
+		"the edit":             strings.Contains(trace.Get(`spans.#(operation=="tool").metadata.note`).Str, "joined.txt"),
+	} {
+		if !holds {
+			t.Errorf("the trace lacks %s:\n%s", what, trace.Raw)
+		}
+	}
+}
+
+func rights(t *testing.T, client string) {
+	done := Turn{Text: "All done."}
+	s := NewSandbox(t,
+		On("review by editing", create(client, projectDir+"/review.txt"), done),
+		On("plan by shell", shell(client, "touch plan.txt"), done),
+		On("edit outside", create(client, "/home/dev/outside.txt"), done),
+		On("call home", UseSoloFlow(client, "soloflow_create", Args{"name": "inner", "steps": []Args{{"id": "a", "value": 1}}}), done))
+	s.OK("git init -q\n" + permitEverything + "soloflow-mcp setup " + client)
+	o := s.runWith(client, `
+name: rights
+max_parallel: 2
+steps:
+  - {id: reviewer, role: reviewer, prompt: review by editing}
+  - {id: planner, role: planner, prompt: plan by shell}
+  - {id: outside, prompt: edit outside}
+  - {id: recursive, prompt: call home}`)
+	o.step("reviewer", "failed", 1, "denied an edit")
+	o.step("planner", "completed", 1, "All done.")
+	o.step("outside", "failed", 1, "denied an edit")
+	o.step("recursive", "completed", 1, "All done.")
+	if left := s.OK("ls; ls ~/outside.txt 2>/dev/null || true"); left != "" {
+		t.Errorf("files were written: %s", left)
+	}
+	if list := s.OK("soloflow-mcp list --json"); gjson.Get(list, "count").Int() != 1 || len(s.Requests("ready_steps")) > 0 {
+		t.Errorf("the sub-agent reached SoloFlow: %s", list)
+	}
+}
+
+func retries(t *testing.T, client string) {
+	s := NewSandbox(t,
+		On("missing property", Turn{Text: `{"verdict": "ship"}`}),
+		On("give a verdict", Turn{Text: `{"opinion": "fine"}`}),
+		On("meet an outage", Turn{Error: &APIError{400, "scripted failure"}}))
+	o := s.runWith(client, `
+name: retries
+steps:
+  - {id: verdict, prompt: give a verdict, retry_delay_seconds: 0, output_schema: {type: object, required: [verdict]}}
+  - {id: outage, prompt: meet an outage, max_retries: 0}`)
+	o.step("verdict", "completed", 2, "ship")
+	o.step("outage", "failed", 1, "scripted failure")
+	recalled := gjson.Parse(s.OK("soloflow-mcp recall --json 'what did I do today, and what is next?'"))
+	if recalled.Get("index.logs").Int() == 0 || recalled.Get(`next.#(kind!="workflow")`).Exists() {
+		t.Errorf("recall takes a sub-agent's run for the user's unanswered work: %s", recalled.Raw)
+	}
+}
+
+// Each client hands on the model and, if it has the setting, the effort.
+func assignment(t *testing.T, client string) {
+	model := map[string]string{"claude": "claude-sonnet-5-6", "codex": "gpt-5.5", "gemini": "gemini-3.8-flash", "opencode": "mock/large", "hermes": "large"}[client]
+	s := NewSandbox(t)
+	s.Write("~/.soloflow/config.yaml", fmt.Sprintf("disciplines: {deep: {agent: %s, model: %s, effort: low}}", client, model))
+	s.OK(`sed -i 's/"coder":{}/&,"large":{"variants":{"low":{"reasoningEffort":"low"}}}/' ~/.config/opencode/opencode.json`)
+	s.runWith(client, "{name: assigned, steps: [{id: think, discipline: deep, prompt: think it over}]}").step("think", "completed", 1, "OK.")
+	log := s.Read("~/.mock/requests.jsonl") // Gemini's API has the model in its path
+	if !strings.Contains(log, `"model":"`+strings.TrimPrefix(model, "mock/")+`"`) && !strings.Contains(log, "/models/"+model+":") {
+		t.Errorf("%s was not asked", model)
+	}
+	if client != "gemini" && client != "hermes" && !strings.Contains(log, `effort":"low"`) {
+		t.Error("the effort was not sent")
+	}
+}
+
+func budget(t *testing.T, client string) {
+	s := NewSandbox(t, On("spend a lot", Turn{Text: "Spent.", Usage: &Usage{Input: 50_000, Output: 10}}))
+	o := s.runWith(client, `
+name: budget
+budget: {tokens: 20000}
+steps:
+  - {id: spend, prompt: spend a lot, check: "false", max_retries: 3, retry_delay_seconds: 0}`)
+	o.step("spend", "failed", 1, "budget")
+}
+
+func cancellation(t *testing.T, client string) {
+	s := NewSandbox(t, On("take your time", Turn{Text: "Late.", DelayMS: 600_000}))
+	s.Write("~/flow.yaml", "{name: slow, steps: [{id: slow, role: reviewer, prompt: take your time}]}")
+	// Nothing else runs in the sandbox, so whatever is left is the workflow's.
+	out := s.OK(`
+others() { ps -eo pid=,stat=,args= | grep -vE "^ *($$|1) | Z|mock-model|others\(\)|ps -eo|grep -vE"; }
+soloflow-mcp run ~/flow.yaml --agent ` + client + ` >/dev/null 2>&1 &
+until grep -q 'take your time' ~/.mock/requests.jsonl; do kill -0 $!; sleep 0.1; done
+others >~/before
+soloflow-mcp cancel --json "$(soloflow-mcp list --json | node -p 'JSON.parse(fs.readFileSync(0)).workflows[0].id')"
+for _ in $(seq 150); do others >~/after || break; sleep 0.1; done`)
+	before := strings.Split(s.Read("~/before"), "\n")
+	if !slices.ContainsFunc(before, func(p string) bool { return strings.Contains(p, client) && !strings.Contains(p, "soloflow-mcp") }) {
+		t.Errorf("the client was not seen running among %q", before)
+	}
+	if left := s.Read("~/after"); left != "" || gjson.Get(out, "state").Str != "cancelled" {
+		t.Errorf("after %s these are left:\n%s", out, left)
+	}
+}
