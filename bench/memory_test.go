@@ -1,4 +1,4 @@
-//go:build bench
+//go:build bench && unix
 
 package bench
 
@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/internal/harness"
 )
@@ -144,4 +146,50 @@ func serveMemoryPeer(b *testing.B, graph string) *harness.Client {
 		b.Fatal("the peer did not load its notes")
 	}
 	return c
+}
+
+// BenchmarkBrief times the command on ten times the usual logs, with 10,000
+// memories, in a repository with uncommitted work. It needs python3.
+func BenchmarkBrief(b *testing.B) {
+	h := harness.NewHome(b, harness.Build(b))
+	writeCorpus(b, h, 1020)
+	// The corpus has a clock of its own, so this session gives the brief something to ask git about today.
+	h.Write("../.claude/projects/p/aaaaaaaa-0000-4000-8000-000000000001.jsonl", fmt.Sprintf(
+		`{"type":"user","uuid":"u","cwd":%q,"timestamp":%q,"message":{"role":"user","content":"Fix the checkout"}}`+"\n",
+		h.Dir, time.Now().Add(-3*time.Hour).Format(time.RFC3339)))
+	h.Write("changed.txt", "")
+	runProcess(b, exec.CommandContext(b.Context(), "git", "init", "-q", h.Dir))
+	h.OK("recall")
+	newNoteWriter(30_000).importNotes(b, h, 10_000)
+	if brief := h.OK("brief"); !strings.Contains(brief, "changed.txt") || !strings.Contains(brief, "Memories") {
+		b.Fatalf("the brief is incomplete:\n%s", brief)
+	}
+	timeMemoryCalls(b, "10x", func() { h.OK("brief", "--hook") })
+}
+
+// BenchmarkMemoryBacklog searches after 100,000 workflows have finished unseen,
+// a tenth of them all different, until memory has taken them all in.
+func BenchmarkMemoryBacklog(b *testing.B) {
+	h := harness.NewHome(b, harness.Build(b))
+	c := h.Serve()
+	for i := range 100_000 {
+		step := harness.Args{"id": "deploy", "value": max(i-90_000, 0)}
+		id := c.OK("soloflow_create", harness.Args{"name": fmt.Sprint("deploy ", i), "steps": []harness.Args{step}}).Get("workflow_id").Str
+		c.OK("soloflow_run", harness.Args{"workflow_id": id})
+	}
+	c.OK("soloflow_remember", harness.Args{"key": "note", "text": "Never deploy on a Friday"})
+	var slowest time.Duration
+	start := time.Now()
+	for behind := true; behind; time.Sleep(10 * time.Millisecond) {
+		began := time.Now()
+		reply := c.OK("soloflow_memory", harness.Args{"query": "deploy"})
+		slowest, behind = max(slowest, time.Since(began)), reply.Get("note").Exists()
+		if first := reply.Get("memories.0.key").Str; first != "note" {
+			b.Logf("%s came before the note", first)
+		}
+	}
+	b.ReportMetric(time.Since(start).Seconds(), "catch-up-s")
+	b.ReportMetric(slowest.Seconds()*1000, "slowest-search-ms")
+	b.ReportMetric(gjson.Get(h.OK("memory", "consolidate", "--json"), "outcomes").Float(), "episodes")
+	b.ReportMetric(0, "ns/op")
 }
