@@ -1,0 +1,240 @@
+package flow
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+// TestMain makes the random runs the same each time; flags still override it.
+func TestMain(m *testing.M) {
+	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "400")
+	os.Exit(m.Run())
+}
+
+func drawStep(t *rapid.T, i int) def.Step {
+	sometimes := func(label string) bool { return rapid.IntRange(0, 4).Draw(t, label) == 4 }
+	s := def.Step{ID: fmt.Sprint("s", i), Needs: []string{}, ContinueOnError: sometimes("tolerated"), MaxRetries: new(rapid.IntRange(0, 1).Draw(t, "retries"))}
+	for j := range i {
+		if rapid.IntRange(0, 2).Draw(t, "edge") == 2 {
+			s.Needs = append(s.Needs, fmt.Sprint("s", j))
+		}
+	}
+	switch rapid.IntRange(0, 4).Draw(t, "kind") {
+	case 0:
+		s.Prompt = "p"
+	case 1:
+		s.Prompt, s.Agent = "p", "codex"
+	case 2:
+		s.Run = "r"
+	case 3:
+		s.Value = json.RawMessage(rapid.SampledFrom([]string{"1", `"${{ int('x') }}"`}).Draw(t, "value"))
+	case 4:
+		s.Approval = "go?"
+		return s
+	}
+	if sometimes("gated") {
+		s.Approval = "go?"
+	}
+	if sometimes("conditional") {
+		s.When = rapid.SampledFrom([]string{"true", "false", "1"}).Draw(t, "when")
+	}
+	if sometimes("copies") {
+		s.ForEach = json.RawMessage(rapid.SampledFrom([]string{"[]", "[1]", "[1,2,3]"}).Draw(t, "items"))
+	}
+	if s.Value == nil && sometimes("checked") {
+		s.Check, s.TimeoutSeconds = "c", 5
+	}
+	return s
+}
+
+// world is a workflow among callers and workers that come, fail and go.
+type world struct {
+	*Workflow
+	t     *rapid.T
+	now   time.Time
+	held  []holding // as the holders believe, rightly or not
+	gone  map[string]bool
+	lives int
+	// stored is what the changes alone would have put in a database.
+	stored map[[2]int]Step
+}
+
+type holding struct {
+	holder string
+	work   Work
+}
+
+func (w *world) holder(name string) Holder {
+	return Holder{fmt.Sprint(name, w.lives), func(h string) bool { return w.gone[h] }}
+}
+
+func (w *world) do(holder string, commands ...Command) {
+	changes, err := w.Apply(w.now, commands...)
+	if err != nil && fault.CodeOf(err) == fault.Internal {
+		w.t.Fatal(err)
+	}
+	for _, s := range changes.Steps {
+		w.stored[[2]int{s.Node.Index, s.Copy}] = *s
+	}
+	for _, e := range changes.Events {
+		if e.Action == StepStarted {
+			w.checkStart(e.Step)
+		}
+	}
+	for _, work := range changes.Work {
+		for _, other := range w.held {
+			if other.holder != holder && !w.gone[other.holder] && other.work.ID == work.ID && other.work.Attempt == work.Attempt && !work.Check {
+				w.t.Fatalf("%s and %s both hold attempt %d of %s", holder, other.holder, work.Attempt, work.ID)
+			}
+		}
+		w.held = append(w.held, holding{holder, work})
+	}
+}
+
+func (w *world) checkStart(s *Step) {
+	if s.Node.Approval != "" && !s.Approved && (s.parent == nil || !s.parent.Approved) {
+		w.t.Fatalf("%s started without approval", s.ID)
+	}
+	if s.Copy > 0 || s.Failures > 0 {
+		return // a resume may since have rerun a failure that was tolerated
+	}
+	for _, n := range s.Node.Predecessors {
+		if from := w.steps[n.Index]; !from.State.Settled() || from.Blocks {
+			w.t.Fatalf("%s started while %s was %s", s.ID, from.ID, from.State)
+		}
+	}
+}
+
+func (w *world) dispatch() { w.do(w.holder("worker").ID, Dispatch{Worker: w.holder("worker").ID}) }
+
+func (w *world) finish(i int, result Result) {
+	h := w.held[i]
+	w.held = slices.Delete(w.held, i, i+1)
+	if !w.gone[h.holder] {
+		w.do("", Finish{h.holder, h.work, result})
+	}
+}
+
+func (w *world) decide(approve bool) {
+	if waiting := w.In(Waiting); len(waiting) > 0 {
+		w.do("", Decide{Step: waiting[0].ID, Asked: waiting[0].Asked, Approve: approve})
+	}
+}
+
+func (w *world) check(t *rapid.T) {
+	if w.freeSlots() < 0 {
+		t.Fatalf("%d steps run at once", len(w.In(Running)))
+	}
+	open := w.Count(Pending, Waiting, Ready, Running)
+	if w.State.Settled() && open > 0 {
+		t.Fatalf("it is %s with %d steps open", w.State, open)
+	}
+	held := slices.ContainsFunc(w.In(Running), func(s *Step) bool { return s.Holder != "" })
+	if w.State == Running && !held && !w.NeedsCaller() && !w.NeedsWorker() && !w.NeedsTrust() && len(w.In(Waiting)) == 0 {
+		t.Fatal("it is running, and waits for nothing")
+	}
+	// Another process, which reads only what was stored, must see the same.
+	restored := New(w.Plan, w.rules)
+	for key, s := range w.stored {
+		slot := restored.Slot(key[0], key[1])
+		slot.State, slot.Record, slot.Output = s.State, s.Record, s.Output
+	}
+	restored.Header, restored.State = w.Header, w.State
+	restored.Reindex()
+	describe := func(w *Workflow) (text string) {
+		for s := range w.Steps() {
+			text += fmt.Sprintf("%s %s %+v %s\n", s.ID, s.State, s.Record, s.Output)
+		}
+		return text + fmt.Sprint(w.Count(), w.Count(Pending), len(w.In(Ready)), len(w.In(Running)), len(w.In(Waiting)))
+	}
+	if got, want := describe(restored), describe(w.Workflow); got != want {
+		t.Fatalf("stored:\n%s\nin memory:\n%s", got, want)
+	}
+	if rapid.Bool().Draw(t, "reload") {
+		w.Workflow = restored
+	}
+}
+
+func TestRandomRunsKeepTheInvariants(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := def.Definition{MaxParallel: rapid.IntRange(1, 4).Draw(t, "parallel")}
+		for i := range rapid.IntRange(1, 7).Draw(t, "steps") {
+			d.Steps = append(d.Steps, drawStep(t, i))
+		}
+		plan, err := def.Compile(d)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w := &world{Workflow: New(plan, testRules(policy.Policy{})), t: t, now: time.Unix(1e9, 0), gone: map[string]bool{}, stored: map[[2]int]Step{}}
+		w.do("", Run{})
+		end := func(result Result) func(*rapid.T) {
+			return func(t *rapid.T) {
+				if len(w.held) > 0 {
+					w.finish(rapid.IntRange(0, len(w.held)-1).Draw(t, "work"), result)
+				}
+			}
+		}
+		claim := func(t *rapid.T) {
+			h := w.holder(rapid.SampledFrom([]string{"a", "b"}).Draw(t, "caller"))
+			w.do(h.ID, Claim{h, true})
+		}
+		succeed := Result{Output: json.RawMessage("1")}
+		t.Repeat(map[string]func(*rapid.T){
+			"":         w.check,
+			"claim":    claim,
+			"claim2":   claim,
+			"dispatch": func(*rapid.T) { w.dispatch() },
+			"succeed":  end(succeed),
+			"succeed2": end(succeed),
+			"fail":     end(Result{Error: "broke"}),
+			"decide":   func(t *rapid.T) { w.decide(rapid.IntRange(0, 3).Draw(t, "answer") < 3) },
+			"permit": func(t *rapid.T) {
+				w.do("", Permit{Exec: rapid.SampledFrom([]policy.Exec{policy.ExecAllow, policy.ExecNever}).Draw(t, "exec")})
+			},
+			"wait":   func(*rapid.T) { w.now = w.now.Add(3 * time.Second); w.do("") },
+			"cancel": func(*rapid.T) { w.do("", Cancel{}) },
+			"resume": func(*rapid.T) { w.do("", Run{Resume: true}) },
+			"from": func(t *rapid.T) {
+				steps := slices.Collect(w.Steps())
+				w.do("", Run{From: steps[rapid.IntRange(0, len(steps)-1).Draw(t, "step")].ID})
+			},
+			"amend": func(t *rapid.T) {
+				patch := def.Definition{Steps: []def.Step{drawStep(t, rapid.IntRange(0, len(w.steps)).Draw(t, "index"))}}
+				w.do("", Amend{patch, new([]string)}, Run{})
+			},
+			"crash": func(*rapid.T) {
+				for _, name := range []string{"a", "b", "worker"} {
+					w.gone[w.holder(name).ID] = true
+				}
+				w.do("", Lose{w.holder("worker").ID})
+				w.lives++
+			},
+		})
+
+		// With everyone helping, every workflow ends.
+		for round := 0; !w.State.Settled(); round++ {
+			if round > 500 {
+				t.Fatal("it does not end")
+			}
+			w.now = w.now.Add(time.Second)
+			w.do(w.holder("a").ID, Permit{Exec: policy.ExecAllow}, Claim{w.holder("a"), true})
+			w.dispatch()
+			w.decide(true)
+			for len(w.held) > 0 {
+				w.finish(0, succeed)
+			}
+			w.check(t)
+		}
+	})
+}
