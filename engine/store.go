@@ -167,7 +167,18 @@ func (w *Workflow) writePlan(tx *sqlite.Tx) error {
 	return tx.Exec("INSERT OR REPLACE INTO definitions (workflow, definition) VALUES (?, ?)", w.number, string(definition))
 }
 
-// write stores an update. moved says that the state or the definition has changed.
+// replacePlan stores an amendment.
+func (w *Workflow) replacePlan(tx *sqlite.Tx) error {
+	w.planRevision, w.secrets = w.revision, nil
+	err := tx.Exec("UPDATE workflows SET name = ?, step_count = ?, plan_revision = ? WHERE number = ?",
+		w.Mask(w.Plan.Name), len(w.Plan.Nodes), w.planRevision, w.number)
+	if err != nil {
+		return err
+	}
+	return w.writePlan(tx)
+}
+
+// write stores an update. moved says that the state has changed, if only to come back.
 func (w *Workflow) write(tx *sqlite.Tx, steps []*flow.Step, moved bool) error {
 	header, err := json.Marshal(w.Header)
 	if err != nil {
@@ -176,8 +187,8 @@ func (w *Workflow) write(tx *sqlite.Tx, steps []*flow.Step, moved bool) error {
 	const progress = "UPDATE workflows SET revision = ?2, span_count = ?3, header = ?4, updated_at = ?5"
 	statement, args := progress+" WHERE number = ?1", []any{w.number, w.revision, int64(w.spanCount), string(header), w.UpdatedAt.UnixMicro()}
 	if moved {
-		statement = progress + ", changed_at = ?5, state = ?6, name = ?7, step_count = ?8, plan_revision = ?9 WHERE number = ?1"
-		args = append(args, string(w.State), w.Mask(w.Plan.Name), len(w.Plan.Nodes), w.planRevision)
+		statement = progress + ", changed_at = ?5, state = ?6 WHERE number = ?1"
+		args = append(args, string(w.State))
 	}
 	if err := tx.Exec(statement, args...); err != nil {
 		return err

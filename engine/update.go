@@ -88,8 +88,7 @@ func (e *Engine) apply(tx *sqlite.Tx, w *Workflow, c *change) (_ []flow.Event, e
 	w.revision++
 	w.UpdatedAt = now
 	if w.Plan != plan {
-		w.planRevision, w.secrets = w.revision, nil
-		if err := w.writePlan(tx); err != nil {
+		if err := w.replacePlan(tx); err != nil {
 			return nil, err
 		}
 	}
@@ -97,7 +96,7 @@ func (e *Engine) apply(tx *sqlite.Tx, w *Workflow, c *change) (_ []flow.Event, e
 	if err := e.record(tx, w, c.by, changes.Events); err != nil {
 		return nil, err
 	}
-	moved := w.State != state || w.Plan != plan || w.StartedAt != header.StartedAt
+	moved := w.State != state || w.StartedAt != header.StartedAt
 	return changes.Events, w.write(tx, changes.Steps, moved)
 }
 

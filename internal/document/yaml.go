@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"strconv"
@@ -19,6 +20,11 @@ func yamlToJSON(text []byte) ([]byte, error) {
 		return []byte("null"), err
 	}
 	var c converter
+	if bytes.ContainsRune(text, '!') {
+		for line := range bytes.Lines(text) {
+			c.lines = append(c.lines, bytes.Runes(line))
+		}
+	}
 	err = c.value(root, 0)
 	return c.out, err
 }
@@ -53,7 +59,17 @@ func mistakeAt(node *yaml.Node, message, hint string) error {
 
 type converter struct {
 	out     []byte
-	visited int // aliases can multiply work without adding output
+	visited int      // aliases can multiply work without adding output
+	lines   [][]rune // of a text that may have tags
+}
+
+// tagged looks at the text itself, because the parser drops a bare "!" without a trace.
+func (c *converter) tagged(node *yaml.Node) bool {
+	if node.Style&yaml.TaggedStyle != 0 {
+		return !strings.HasPrefix(node.Tag, "!!")
+	}
+	line, column := node.Line-1, node.Column-1
+	return min(line, column) >= 0 && line < len(c.lines) && column < len(c.lines[line]) && c.lines[line][column] == '!'
 }
 
 func (c *converter) enter(node *yaml.Node, depth int) (*yaml.Node, error) {
@@ -138,7 +154,7 @@ func (c *converter) members(node *yaml.Node, written map[string]bool, depth int)
 
 func (c *converter) scalar(node *yaml.Node) error {
 	switch tag := node.ShortTag(); {
-	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(tag, "!!"):
+	case c.tagged(node):
 		// Dropping the tag would turn `! grep x` into its opposite.
 		return mistakeAt(node, `YAML reads a leading "!" as a tag`, "put quotes around the text")
 	case tag == "!!null":

@@ -35,20 +35,22 @@ func Suggest(name string, known []string) string {
 	return "use one of: " + strings.Join(known, ", ")
 }
 
-// distance counts the insertions, deletions and substitutions between a and b.
+// distance counts the insertions, deletions, substitutions and swaps of neighbours between a and b.
 func distance(a, b []rune) int {
-	row := make([]int, len(b)+1)
+	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range a {
-		diagonal := row[0]
+		older, old, row = old, row, older
 		row[0] = i + 1
 		for j := range b {
-			if a[i] != b[j] {
-				diagonal++
+			row[j+1] = min(old[j], old[j+1], row[j]) + 1
+			if a[i] == b[j] {
+				row[j+1] = old[j]
+			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
 		}
 	}
 	return row[len(b)]

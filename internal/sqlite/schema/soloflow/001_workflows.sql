@@ -12,7 +12,7 @@ CREATE TABLE workflows (
     span_count    INTEGER NOT NULL,
     header        TEXT NOT NULL,    -- JSON
     created_at    INTEGER NOT NULL,
-    changed_at    INTEGER NOT NULL, -- of state or definition; a step's progress leaves the indexes alone
+    changed_at    INTEGER NOT NULL, -- of state; a step's progress leaves the indexes alone
     updated_at    INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX workflows_by_state ON workflows (state, changed_at);
