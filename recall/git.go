@@ -2,8 +2,10 @@ package recall
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +22,11 @@ const (
 
 // checkout is what git says about a working tree.
 type checkout struct {
-	top     string
+	top    string
+	latest Session // of those that worked in it
+	busy   bool    // a session is live in it, so its changes are not left over
+	open   bool    // it has actions that a commit could settle
+
 	changed []string // and not committed, relative to top
 	commits []commit
 	late    bool // git did not answer in time
@@ -32,31 +38,29 @@ type commit struct {
 	files   []string
 }
 
-// askGit asks about the values of tops in parallel. One that git fails on for
-// any reason but time is treated as no repository.
-func askGit(ctx context.Context, tops map[string]string, since time.Time) map[string]*checkout {
+// askGit fills in checkouts in parallel. One that git fails on for any reason
+// but time is treated as no repository.
+func askGit(ctx context.Context, checkouts []*checkout, since time.Time) {
 	ctx, cancel := context.WithTimeout(ctx, gitPatience)
 	defer cancel()
-	checkouts := map[string]*checkout{}
 	var group errgroup.Group
 	group.SetLimit(maxGits)
-	for _, top := range tops {
-		if top == "" || checkouts[top] != nil {
-			continue
+	for _, c := range checkouts {
+		if !c.busy {
+			group.Go(func() error {
+				err := c.status(ctx)
+				c.late = err != nil && ctx.Err() != nil || errors.Is(err, exec.ErrWaitDelay)
+				return nil
+			})
 		}
-		c := &checkout{top: top}
-		checkouts[top] = c
-		group.Go(func() error {
-			c.late = c.status(ctx) != nil && ctx.Err() != nil
-			return nil
-		})
-		group.Go(func() error {
-			c.log(ctx, since)
-			return nil
-		})
+		if c.open {
+			group.Go(func() error {
+				c.log(ctx, since)
+				return nil
+			})
+		}
 	}
 	_ = group.Wait() // none fails
-	return checkouts
 }
 
 // git runs a command that takes no lock, runs no hook and uses no network.
@@ -70,23 +74,39 @@ func (c *checkout) git(ctx context.Context, settings []string, args ...string) (
 		at, n := strings.LastIndexByte(setting, '='), strconv.Itoa(i)
 		cmd.Env = append(cmd.Env, "GIT_CONFIG_KEY_"+n+"="+setting[:at], "GIT_CONFIG_VALUE_"+n+"="+setting[at+1:])
 	}
-	cmd.WaitDelay = time.Millisecond
+	cmd.WaitDelay = gitPatience / 2 // for a child of git that holds its output open
 	out, err := cmd.Output()
 	return string(out), err
 }
 
-func (c *checkout) status(ctx context.Context) error {
-	// To compare a file, git runs its filter, which the repository can set to any command.
-	config, err := c.git(ctx, nil, "config", "--show-scope", "--name-only", "--list")
-	if err != nil {
-		return err
+// withoutFilters returns settings that turn off the repository's own filters,
+// which can be any command, and which git runs to compare a file.
+func (c *checkout) withoutFilters(ctx context.Context) ([]string, error) {
+	own, err := os.ReadFile(filepath.Join(c.top, ".git", "config"))
+	mentions := func(word string) bool { return strings.Contains(strings.ToLower(string(own)), word) }
+	if err == nil && !mentions("filter") && !mentions("include") && !mentions("worktreeconfig") && !exists(filepath.Join(c.top, ".git", "commondir")) {
+		return nil, nil
 	}
+	config, err := c.git(ctx, nil, "config", "--show-scope", "--name-only", "--list")
 	var settings []string
 	for _, line := range lines(config) {
 		if scope, key, _ := strings.Cut(line, "\t"); strings.HasPrefix(key, "filter.") && scope != "global" && scope != "system" {
 			filter := key[:strings.LastIndexByte(key, '.')]
 			settings = append(settings, filter+".clean=", filter+".process=", filter+".required=false")
 		}
+	}
+	return settings, err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (c *checkout) status(ctx context.Context) error {
+	settings, err := c.withoutFilters(ctx)
+	if err != nil {
+		return err
 	}
 	out, err := c.git(ctx, settings, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
 	if err != nil {

@@ -67,6 +67,8 @@ type recent struct {
 	Session
 	request  string // its last
 	answered []step
+	open     Action // without a kind if nothing is
+	checkout *checkout
 }
 
 func (x *Index) next(ctx context.Context, a *Answer, sc scope, wanted func(Session) bool) error {
@@ -83,47 +85,19 @@ func (x *Index) next(ctx context.Context, a *Answer, sc scope, wanted func(Sessi
 	if err != nil {
 		return err
 	}
-	plain := make([]Session, len(sessions))
-	for i, s := range sessions {
-		plain[i] = s.Session
-	}
-	x.markLive(plain)
-
-	// Work goes on where a session is live, so changes there are not left over.
-	tops, busy := map[string]string{}, map[string]bool{}
-	for i, s := range plain {
-		if _, ok := tops[s.Dir]; !ok {
-			tops[s.Dir] = repo.Checkout(s.Dir)
-		}
-		sessions[i].Live, busy[tops[s.Dir]] = s.Live, busy[tops[s.Dir]] || s.Live
-	}
-	checkouts := askGit(ctx, tops, time.UnixMilli(sc.from))
-
-	seen := map[string]bool{}
-	once := func(key string) bool {
-		first := !seen[key]
-		seen[key] = true
-		return first || key == ""
-	}
+	sessions = x.leftOpen(sessions, sc, a.Query.To != "")
+	checkouts := checkoutsOf(sessions)
+	askGit(ctx, checkouts, time.UnixMilli(sc.from))
 	for _, s := range sessions {
-		if sc.agent != "" && s.Agent != sc.agent || s.LastActive.UnixMilli() >= sc.to && a.Query.To != "" {
-			continue
+		if s.open.Kind != "" && !s.committed() {
+			a.Next = append(a.Next, s.open)
 		}
-		top := tops[s.Dir]
-		git := checkouts[top]
-		if once("git\n"+top) && git != nil {
-			if git.late {
-				a.Unchecked = append(a.Unchecked, top)
-			} else if len(git.changed) > 0 && !busy[top] {
-				a.Next = append(a.Next, uncommitted(s.Session, top, git.changed))
-			}
-		}
-		// Of a script's runs, only the latest says how things stand.
-		repeated := !once(s.Agent+s.Project+s.opening) && s.headless
-		action := s.action()
-		if action.Kind != "" && !repeated && !s.Live && !s.Automated && !s.takenUp(action, sessions) && !s.committed(action, git) &&
-			once(string(action.Kind)+s.Project+s.opening+action.Evidence) {
-			a.Next = append(a.Next, action)
+	}
+	for _, c := range checkouts {
+		if c.late {
+			a.Unchecked = append(a.Unchecked, c.top)
+		} else if len(c.changed) > 0 {
+			a.Next = append(a.Next, c.uncommitted())
 		}
 	}
 	a.Next = slices.DeleteFunc(a.Next, func(action Action) bool { return slices.Contains(dismissed, action.ID) })
@@ -134,6 +108,52 @@ func (x *Index) next(ctx context.Context, a *Answer, sc scope, wanted func(Sessi
 	listed := capped(a.Next, sc.caps.actions)
 	a.Next, a.MoreNext = listed, len(a.Next)-len(listed)
 	return nil
+}
+
+// leftOpen returns the sessions that were asked about, each with its action if
+// no later turn has settled that. bounded leaves out those that went on past the scope.
+func (x *Index) leftOpen(all []recent, sc scope, bounded bool) (asked []recent) {
+	plain := make([]Session, len(all))
+	for i, s := range all {
+		plain[i] = s.Session
+	}
+	x.markLive(plain)
+	seen := map[string]bool{}
+	for i, s := range all {
+		if sc.agent != "" && s.Agent != sc.agent || bounded && s.LastActive.UnixMilli() >= sc.to {
+			continue
+		}
+		// Of a script's runs, only the latest says how things stand.
+		action, run := s.action(), s.Project+"\n"+s.opening
+		repeated := s.headless && seen[run] || seen[run+action.Evidence]
+		if s.Live = plain[i].Live; action.Kind != "" && !repeated && !s.Live && !s.Automated && !s.takenUp(action, all) {
+			s.open = action
+		}
+		seen[run], seen[run+action.Evidence], asked = true, true, append(asked, s)
+	}
+	return asked
+}
+
+// checkoutsOf returns the working trees of sessions, and links each session to its own.
+func checkoutsOf(sessions []recent) (all []*checkout) {
+	byDir := map[string]*checkout{}
+	for i, s := range sessions {
+		c, known := byDir[s.Dir]
+		if !known {
+			if top := repo.Checkout(s.Dir); top != "" {
+				at := slices.IndexFunc(all, func(c *checkout) bool { return c.top == top })
+				if at < 0 {
+					at, all = len(all), append(all, &checkout{top: top, latest: s.Session})
+				}
+				c = all[at]
+			}
+			byDir[s.Dir] = c
+		}
+		if sessions[i].checkout = c; c != nil {
+			c.busy, c.open = c.busy || s.Live, c.open || s.open.Kind != ""
+		}
+	}
+	return all
 }
 
 // narrow keeps the actions that mention a term of the question, if any does.
@@ -213,8 +233,9 @@ func (s recent) action() Action {
 
 func actionID(parts ...any) string { return fmt.Sprintf("%016x", logs.Hash(parts...))[8:] }
 
-func uncommitted(s Session, top string, changed []string) Action {
+func (c *checkout) uncommitted() Action {
 	const named = 5
+	s, top, changed := c.latest, c.top, c.changed
 	evidence := strings.Join(capped(changed, named), ", ")
 	if len(changed) > named {
 		evidence += fmt.Sprintf(" (+%d)", len(changed)-named)
@@ -251,7 +272,8 @@ func (s recent) takenUp(a Action, sessions []recent) bool {
 // committed reports whether a later commit settled an action. Committing a
 // session's files accepts its work as it is, but does not finish what it said
 // was unfinished: for that, one of them must have been changed again.
-func (s recent) committed(a Action, git *checkout) bool {
+func (s recent) committed() bool {
+	a, git := s.open, s.checkout
 	if git == nil {
 		return false
 	}

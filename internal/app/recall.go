@@ -26,7 +26,7 @@ const IndexCommand = "index"
 // How long a call reads new logs before it answers from what it has.
 const (
 	// ToolPatience leaves a tool the time to answer within five seconds.
-	ToolPatience = 4 * time.Second
+	ToolPatience = 3500 * time.Millisecond
 	// glancePatience is for calls that another task is waiting on.
 	glancePatience = 15 * time.Millisecond
 )

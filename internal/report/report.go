@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"soloflow.invalid/soloflow.git/internal/app"
@@ -98,7 +99,12 @@ func head[T any](list []T, limit int) []T { return list[:min(len(list), cmp.Or(l
 func (w *writer) byProject(r recall.Report) {
 	w.totals(r.Totals)
 	left, brief := r.Totals.Sessions, false
+	var unlisted []string
 	for _, p := range head(r.Projects, w.layout.projects) {
+		if !slices.ContainsFunc(head(r.Sessions, w.listed), func(s recall.Session) bool { return s.Project == p.Name }) {
+			unlisted = append(unlisted, fmt.Sprintf("%s (%d)", w.project(p.Name), p.Sessions))
+			continue
+		}
 		w.add(Line{Role: Subheading, Text: w.project(p.Name), Facts: join(w.sessions(p.Sessions), w.language.requests(p.Requests))})
 		for i, s := range head(r.Sessions, w.listed) {
 			if s.Project != p.Name {
@@ -114,6 +120,10 @@ func (w *writer) byProject(r recall.Report) {
 				w.session(s)
 			}
 		}
+	}
+	if unlisted != nil {
+		w.add(Line{Role: Subheading, Text: w.say("Earlier projects (sessions)", "그 전 프로젝트 (세션 수)")})
+		w.add(Line{Role: Item, Text: strings.Join(unlisted, ", ")})
 	}
 	if brief {
 		w.note("Older sessions get one line each. Name a project or a shorter period for more, or read one by its id (session).",

@@ -35,13 +35,14 @@ type Millis int64
 // Time returns m in the local zone.
 func (m Millis) Time() time.Time { return time.UnixMilli(int64(m)) }
 
-// parseTime returns zero for anything but an RFC 3339 time.
+// parseTime returns zero for anything but a date and time with an offset.
 func parseTime(text string) Millis {
-	t, err := time.Parse(time.RFC3339Nano, text)
-	if err != nil {
-		return 0
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return Millis(t.UnixMilli())
+		}
 	}
-	return Millis(t.UnixMilli())
+	return 0
 }
 
 // Ending is how a turn stopped.
@@ -153,6 +154,9 @@ func (t *transcript) tick(at Millis) {
 func (t *transcript) ask(key int64, request string) *Turn {
 	if t.Delegated {
 		request = ""
+	}
+	if t.Clock == 0 { // no period would ever show it
+		t.Skipped++
 	}
 	t.Turns = append(t.Turns, Turn{Key: key, Start: t.Clock, Request: clean(request, maxText), Ending: Unanswered})
 	t.Open, t.Tentative = true, false

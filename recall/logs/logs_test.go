@@ -141,6 +141,7 @@ func TestLogsAsOtherProgramsSaveThem(t *testing.T) {
 			"BOM":           append([]byte("\uFEFF"), content...),
 			"blank lines":   bytes.ReplaceAll(content, []byte("\n"), []byte("\n \n")),
 			"no last break": bytes.TrimSpace(content),
+			"other times":   bytes.ReplaceAll(bytes.ReplaceAll(content, []byte("-17T"), []byte("-17 ")), []byte(`.000Z"`), []byte(`+0000"`)),
 			"spaced":        spaced,
 		} {
 			log := s.read(t, variant, nil)
