@@ -42,7 +42,7 @@ const permitEverything = `
 mkdir -p ~/.claude ~/.gemini/policies
 echo '{"permissions": {"allow": ["Bash", "mcp__soloflow"], "defaultMode": "bypassPermissions"}}' >~/.claude/settings.json
 sed -i '1i approval_policy = "never"\nsandbox_mode = "danger-full-access"' ~/.codex/config.toml
-printf '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 900\n' >~/.gemini/policies/all.toml
+printf '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 950\n' >~/.gemini/policies/all.toml
 sed -i '1s/{/{"permission": "allow", "agent": {"build": {"permission": {"edit": "allow"}}},/' ~/.config/opencode/opencode.json
 printf 'approvals:\n  mode: "off"\n' >>~/.hermes/config.yaml
 `

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -99,17 +100,18 @@ func useFrom(s *Sandbox, client, soloflow string) {
 
 // typeIntoHermes returns a script that gives the interactive client commands, and prints its screen.
 func typeIntoHermes(commands ...string) string {
-	script := `
+	var script strings.Builder
+	script.WriteString(`
 screen() { tmux capture-pane -p -S -200; }
 await() { for _ in $(seq 600); do screen | grep -q "$1" && return; sleep 0.2; done; screen; exit 1; }
 tmux new-session -d -x 120 -y 50 hermes
 await '❯'
-`
-	for _, command := range commands {
-		script += "tmux send-keys '" + command + "' Enter; await '⚙.*" + command + "'\n"
+`)
+	// Commands are taken in order, so the echo of one more follows the last answer.
+	for _, command := range append(commands, "/version") {
+		fmt.Fprintf(&script, "tmux send-keys '%s' Enter; await '⚙.*%[1]s'\n", command)
 	}
-	// Commands are taken in order, so this one's echo follows the last answer.
-	return script + "tmux send-keys /version Enter; await '⚙.*/version'; screen"
+	return script.String() + "screen"
 }
 
 func TestBriefHookReachesTheModel(t *testing.T) {

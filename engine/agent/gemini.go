@@ -9,14 +9,15 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// geminiDenying runs a command with the tools in $1 denied. Only an admin policy
-// outranks what the user has chosen to "always allow", and it must be a file.
+// geminiDenying runs a command with the tools in $1 denied. Only a policy file
+// outranks what the user has chosen to "always allow". Naming one hides the user's
+// own, so those are named too. (--admin-policy is ignored on a managed machine.)
 const geminiDenying = `policies=$(mktemp -d) || exit
 trap 'rm -rf "$policies"' EXIT
 trap 'exit 143' TERM
 printf '[[rule]]\ntoolName = [%s]\ndecision = "deny"\npriority = 999\n' "$1" >"$policies/role.toml" || exit
 shift
-"$@" --admin-policy="$policies"`
+"$@" --policy="$policies" --policy="${GEMINI_CLI_HOME:-$HOME}/.gemini/policies"`
 
 func geminiCommand(r Request, may rights, _ *environment) []string {
 	// Not "plan": with nobody to ask, leaving that mode approves everything.

@@ -53,7 +53,7 @@ func (s *Server) addPrompts() {
 			name: "skill", description: "Save this session's routine as a skill (이것을 기술로 저장해줘)",
 			argument: "action", about: "begin, end, generate, dismiss, list, skills, status, queue or clear, then a name",
 			text:    "Call soloflow_skill with this action and name, and show me the result. Installing a skill is for me to confirm.",
-			without: `generate, with a short name that you choose and this session's id, which soloflow_recall lists under "today".`,
+			without: `generate, with session "last", and a short name and a description that you choose.`,
 		},
 	} {
 		s.mcp.AddPrompt(mcp.NewPrompt(p.name, mcp.WithPromptDescription(p.description), mcp.WithArgument(p.argument, mcp.ArgumentDescription(p.about))), p.get)

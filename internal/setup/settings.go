@@ -93,10 +93,7 @@ func (c client) server(l launch) setting {
 				entry["type"] = "stdio"
 				fallthrough
 			default:
-				entry["command"] = l.command
-				if len(l.args) > 0 || old["args"] != nil {
-					entry["args"] = l.args
-				}
+				entry["command"], entry["args"] = l.command, l.args
 			}
 			if len(l.env) > 0 {
 				entry[c.envKey()] = l.env
