@@ -187,6 +187,15 @@ func TestTheIndexOutlivesTheLogs(t *testing.T) {
 	m.want(m.ask("yesterday").Sessions[1].Resume, recall.Optional(""))
 }
 
+func TestAStaleCopyDoesNotReplaceADeletedLog(t *testing.T) {
+	m := newMachine(t)
+	l := m.codex("a", nil).task("1", "one")
+	(&log{machine: m, path: filepath.Join(m.home, ".codex/archived_sessions", filepath.Base(l.path))}).raw(l.content())
+	l.task("2", "two").sync()
+	m.check(os.Remove(l.path))
+	m.wantRequests("yesterday", requests{"a": "one | two"})
+}
+
 func TestHermesIsReadFromItsWriteAheadLogAndAgainAfterAnUndo(t *testing.T) {
 	m := newMachine(t)
 	exec := m.database(".hermes/profiles/work/state.db", `

@@ -27,6 +27,7 @@ func (t *transcript) state() *transcript { return t }
 // cursor is the content of [Log.Cursor].
 type cursor struct {
 	Revision    int
+	Path        int64 // hashed
 	Offset      int64
 	Fingerprint uint32
 	Reader      json.RawMessage
@@ -52,9 +53,13 @@ func readLines(ctx context.Context, s Source, from Bookmark, r lineReader) (*Log
 		return &t.Log, err
 	}
 
-	// A file that changed without growing was rewritten.
 	var at cursor
-	if json.Unmarshal(from.Cursor, &at) != nil || at.Revision != revision || at.Offset >= s.Size || at.Fingerprint != fingerprint(file, at.Offset) {
+	_ = json.Unmarshal(from.Cursor, &at) // without one, the reading starts over
+	if at.Path != Hash(s.Path) && at.Offset > s.Size {
+		return &Log{}, nil // a stale copy of a log that is gone, with nothing to add
+	}
+	// A file that changed without growing was rewritten.
+	if at.Revision != revision || at.Offset >= s.Size || at.Fingerprint != fingerprint(file, at.Offset) {
 		at = cursor{Revision: revision}
 	} else if err := json.Unmarshal(at.Reader, r); err != nil {
 		return nil, err
@@ -68,7 +73,7 @@ func readLines(ctx context.Context, s Source, from Bookmark, r lineReader) (*Log
 	}
 	log := t.Log
 	t.Kept = t.count()
-	at.Offset += n
+	at.Path, at.Offset = Hash(s.Path), at.Offset+n
 	at.Fingerprint = fingerprint(file, at.Offset)
 	if at.Reader, err = json.Marshal(r); err != nil {
 		return nil, err
