@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -153,31 +154,65 @@ func (s *Store) Forget(ctx context.Context, project, key string, only bool) (m M
 	if err != nil {
 		return m, err
 	}
-	return m, s.db.Scrub(ctx)
+	// The row is gone, so there would be no second chance after a cancellation.
+	if err := s.scrub(context.WithoutCancel(ctx)); err != nil {
+		return m, fmt.Errorf("%q is forgotten, but the file may hold traces of it until the next memory is: %w", m.Key, err)
+	}
+	return m, nil
 }
 
-// Strongest returns the notes that will be remembered longest, pinned ones
-// first. It leaves out those that have faded, the outcomes of workflows, and a
-// global note whose key the project has too. It ignores the query's text.
-func (s *Store) Strongest(ctx context.Context, q Query, now time.Time) ([]Match, error) {
+// scrub removes the last traces of erased words. FTS5 labels each page of its
+// index with the start of the first word on it, and keeps the label when that
+// word goes. That is rare, and only rebuilding the index gets rid of it.
+func (s *Store) scrub(ctx context.Context) error {
+	var stale bool
+	err := s.db.Read(ctx, func(tx *sqlite.Tx) error {
+		return tx.Row(`SELECT EXISTS (
+			SELECT 1 FROM (SELECT CAST(substr(term, 2) AS TEXT) AS label FROM memory_words_idx WHERE length(term) > 4)
+			WHERE NOT EXISTS (SELECT 1 FROM memory_vocabulary WHERE term >= label AND term < label || x'ff'))`).Scan(&stale)
+	})
+	if stale {
+		err = s.db.Write(ctx, func(tx *sqlite.Tx) error { return tx.Exec(`INSERT INTO memory_words (memory_words) VALUES ('rebuild')`) })
+	}
+	// Even with secure_delete, a row that moved between pages leaves a copy behind.
+	return cmp.Or(err, s.db.Maintain(ctx, "VACUUM"), s.db.Scrub(ctx))
+}
+
+// List returns the memories that will be remembered longest: the notes, pinned
+// ones first, and then the outcomes. It leaves out a global note whose key the
+// project has too, and ignores the query's text.
+func (s *Store) List(ctx context.Context, q Query) ([]Match, error) {
+	const belowEveryNote = 1e18
+	// SQLite uses a partial index only for a condition that is spelled out.
+	ofTier := map[Tier]string{Episodic: `AND tier = 'episodic'`, Semantic: `AND tier = 'semantic'`}[q.Tier]
 	var all []Match
 	err := s.db.Read(ctx, func(tx *sqlite.Tx) error {
 		for _, root := range slices.Compact([]string{q.Project, ""}) {
-			some, err := load(tx, `WHERE root = ?1 AND (runs = 0) = 1 AND fades_at > ?2 AND ?3 IN ('', tier)
-				AND (root = ?4 OR NOT EXISTS (SELECT 1 FROM memories own JOIN memory_projects p ON p.number = own.project
-					WHERE p.root = ?4 AND own.key = memories.key))
-				ORDER BY fades_at DESC, id DESC LIMIT ?5`, root, now.UnixMicro(), q.Tier, q.Project, q.Limit+shortlist)
+			some, err := load(tx, `WHERE root = ?1 `+ofTier+`
+				AND (root = ?2 OR NOT EXISTS (SELECT 1 FROM memories own JOIN memory_projects p ON p.number = own.project
+					WHERE p.root = ?2 AND own.key = memories.key))
+				ORDER BY runs = 0 DESC, fades_at DESC, id DESC LIMIT ?3`, root, q.Project, q.Limit+shortlist)
 			if err != nil {
 				return err
 			}
 			for _, m := range some {
-				all = append(all, Match{Memory: m, score: float64(m.fadesAt())})
+				score := float64(m.fadesAt())
+				if m.Runs > 0 {
+					score -= belowEveryNote
+				}
+				all = append(all, Match{Memory: m, score: score})
 			}
 		}
 		return nil
 	})
 	all = foldTwins(all)
 	return all[:min(q.Limit, len(all))], err
+}
+
+// Strongest returns the notes of [Store.List] that have not faded.
+func (s *Store) Strongest(ctx context.Context, q Query, now time.Time) ([]Match, error) {
+	all, err := s.List(ctx, q)
+	return slices.DeleteFunc(all, func(m Match) bool { return m.Runs > 0 || m.Retention(now) < FadedBelow }), err
 }
 
 // Stats counts the memories that one project sees.

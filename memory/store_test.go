@@ -267,6 +267,41 @@ func TestForgettingErasesTheBytes(t *testing.T) {
 	expect(t, "the rest", f.stats().Total, 600)
 }
 
+func TestForgettingErasesAWordThatLabelsAPageOfTheIndex(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	var lines strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&lines, `{"key":"%d","text":"account 7%06[1]d"}`+"\n", i)
+	}
+	f.load(lines.String())
+	var label string
+	f.must(f.db.Read(t.Context(), func(tx *sqlite.Tx) error {
+		return tx.Row(`SELECT substr(term, 2) FROM memory_words_idx WHERE length(term) = 8`).Scan(&label)
+	}))
+	_, err := f.Forget(t.Context(), shop, f.search(label), false)
+	f.must(err)
+	expect(t, label+" on disk", f.onDisk(label), false)
+	expect(t, "the others are still found", f.search("7000999"), "999")
+}
+
+func TestForgettingErasesRowsThatMovedBetweenPages(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	var lines strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&lines, `{"key":"k%d","text":"account zq%06[1]dx"}`+"\n", i)
+	}
+	f.load(lines.String())
+	for i := range 200 {
+		f.must(f.db.Write(t.Context(), func(tx *sqlite.Tx) error { return remove(tx, *f.get(fmt.Sprint("k", i+i/4))) }))
+	}
+	f.must(f.scrub(t.Context()))
+	for i := range 200 {
+		expect(t, fmt.Sprint("k", i+i/4, " on disk"), f.onDisk(fmt.Sprintf("zq%06d", i+i/4)), false)
+	}
+}
+
 func TestSecretsNeverReachTheFile(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

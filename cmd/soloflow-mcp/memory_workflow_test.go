@@ -78,6 +78,7 @@ func TestALearnedTemplateIsFoundByItsTaskAndRuns(t *testing.T) {
 	hit := c.OK("soloflow_memory", harness.Args{"query": "how do we publish a package?"}).Get("memories.0")
 	expectText(t, hit.Raw, `"tier":"semantic"`, "completed 3 times", `"inputs":{"channel":"stable","token":null,"version":null}`)
 	name := hit.Get("template").Str
+	expectText(t, memoryKeys(c, harness.Args{"tier": "semantic"}), name)
 
 	expectText(t, c.Call("soloflow_create", harness.Args{"template": name}).Text, "has no value")
 	expectText(t, c.Call("soloflow_create", harness.Args{"template": "release"}).Get("hint").Str, name)

@@ -157,11 +157,15 @@ func (a *App) suggestLearned(ctx context.Context, store *memory.Store, name stri
 	return notFound
 }
 
-// beforePrune lets memory read the workflows that are about to go.
+// beforePrune lets memory and evolution read the workflows that are about to go.
 func (a *App) beforePrune(ctx context.Context) error {
 	store, err := a.memories(ctx)
 	if err != nil {
 		return err
 	}
-	return a.learnAll(ctx, store)
+	if err := a.learnAll(ctx, store); err != nil {
+		return err
+	}
+	_, err = a.skillStore(ctx)
+	return err
 }

@@ -117,7 +117,7 @@ func (a *App) forgetMemory(ctx context.Context, caller Caller, n memory.Note, sc
 		return RememberResult{}, err
 	}
 	if n.Key == "" {
-		return RememberResult{}, fault.New(fault.Invalid, "forget needs a key").WithHint("find the memory's key with soloflow_memory")
+		return RememberResult{}, fault.New(fault.Invalid, "forget needs a key").WithHint("find it with soloflow_memory or `soloflow-mcp memory search`")
 	}
 	held, wasHeld := a.sessions.Of(caller.Thread, a.Env.Now()).Forget(n.Key)
 	if n.Tier == memory.Working && !wasHeld {

@@ -141,7 +141,7 @@ func searchTiers(ctx context.Context, store *memory.Store, session *memory.Sessi
 	switch {
 	case q.Tier == memory.Working:
 	case q.Text == "":
-		stored, err = store.Strongest(ctx, q, now)
+		stored, err = store.List(ctx, q)
 	default:
 		stored, err = store.Search(ctx, q, now)
 	}

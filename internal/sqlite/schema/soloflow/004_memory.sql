@@ -31,11 +31,12 @@ CREATE INDEX memories_by_thread ON memories (project, thread) WHERE thread != ''
 CREATE INDEX memories_by_time ON memories (project, at);
 CREATE INDEX memories_by_digest ON memories (project, digest);
 CREATE INDEX memories_by_strength ON memories (project, runs = 0, fades_at);
-CREATE INDEX memories_semantic ON memories (project) WHERE tier = 'semantic';
+CREATE INDEX memories_semantic ON memories (project, runs = 0, fades_at) WHERE tier = 'semantic';
 
 -- The table keeps its own copy of the words, which lets it erase them for good.
 CREATE VIRTUAL TABLE memory_words USING fts5 (words, tokenize = 'porter ascii', columnsize = 0);
 INSERT INTO memory_words (memory_words, rank) VALUES ('secure-delete', 1);
+CREATE VIRTUAL TABLE memory_vocabulary USING fts5vocab (memory_words, instance);
 
 -- The last finished workflow that has become an episode.
 CREATE TABLE memory_cursor (seq INTEGER NOT NULL) STRICT;
