@@ -36,15 +36,14 @@ func newNoteWriter(vocabulary uint64) noteWriter {
 }
 
 func (w noteWriter) words(n int) string {
-	var words []string
+	var text []byte
 	for range n {
-		word := "z"
+		text = append(text, " z"...)
 		for rank := w.zipf.Uint64() + 16; rank > 0; rank /= 16 {
-			word += string("bcdfghjklmnpqrtv"[rank%16]) + "o"
+			text = append(text, "bcdfghjklmnpqrtv"[rank%16], 'o')
 		}
-		words = append(words, word)
 	}
-	return strings.Join(words, " ")
+	return string(text[1:])
 }
 
 func (w noteWriter) note() string {

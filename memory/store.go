@@ -172,7 +172,9 @@ func (s *Store) scrub(ctx context.Context) error {
 			WHERE NOT EXISTS (SELECT 1 FROM memory_vocabulary WHERE term >= label AND term < label || x'ff'))`).Scan(&stale)
 	})
 	if stale {
-		err = s.db.Write(ctx, func(tx *sqlite.Tx) error { return tx.Exec(`INSERT INTO memory_words (memory_words) VALUES ('rebuild')`) })
+		err = s.db.Write(ctx, func(tx *sqlite.Tx) error {
+			return tx.Exec(`INSERT INTO memory_words (memory_words) VALUES ('rebuild')`)
+		})
 	}
 	// Even with secure_delete, a row that moved between pages leaves a copy behind.
 	return cmp.Or(err, s.db.Maintain(ctx, "VACUUM"), s.db.Scrub(ctx))
