@@ -319,7 +319,8 @@ func (step *Step) write(in *instance, sites []*site) {
 	sites = slices.DeleteFunc(sites, func(s *site) bool {
 		return !slices.ContainsFunc(s.pieces, func(p piece) bool { return p.variable != nil })
 	})
-	safe := !strings.HasSuffix(in.call.Arg, "…") // the log kept only its beginning
+	// A log keeps only the beginning of a long line, and the printer makes spaces of \v and \f.
+	safe := !strings.HasSuffix(in.call.Arg, "…") && !strings.ContainsAny(in.call.Arg, "\v\f")
 	for _, s := range sites {
 		s.field.set(s.render(func(v *variable) string { return "{" + v.Name + "}" }, false))
 		safe = safe && !s.field.evaluated

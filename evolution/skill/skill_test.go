@@ -142,7 +142,7 @@ func TestAParameterReachesItsCommandAsOneWord(t *testing.T) {
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		plain := rapid.Map(awkward(), func(text string) string {
-			return strings.NewReplacer("\x00", "", "\r", "", "${{", "", secret, "").Replace(text)
+			return strings.NewReplacer("\x00", "", "\r", "", "\v", "", "\f", "", "${{", "", secret, "").Replace(text)
 		})
 		before, after := "x"+plain.Draw(t, "before")+"/", "/"+plain.Draw(t, "after")
 		run := func(value string) []string { return []string{"frob " + singleQuoted(before+value+after), "quux"} }
