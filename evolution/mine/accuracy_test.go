@@ -2,6 +2,7 @@ package mine_test
 
 import (
 	"fmt"
+"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -95,15 +96,47 @@ func TestEverydayWorkIsNeverProposed(t *testing.T) {
 	}
 }
 
+// babble returns turns of commands that are drawn independently from a large
+// vocabulary, so that very many pairs meet by chance.
+func babble(turns int) (sessions []historytest.Session) {
+	random := rand.New(rand.NewPCG(1, 1))
+	vocabulary := rand.NewZipf(random, 1.1, 4, 3000)
+	for i := range turns {
+		s := historytest.Session{Project: fmt.Sprint("project", i%5)}
+		for j := range 1 + random.IntN(12) {
+			line := fmt.Sprintf("tool%dx --id %d", vocabulary.Uint64(), random.Int())
+			s.Calls = append(s.Calls, historytest.Call{At: 3600*i + j, Tool: "Bash", Arg: line, OK: true})
+		}
+		sessions = append(sessions, s)
+	}
+	return sessions
+}
+
+func TestChanceMeetingsAreNotProposed(t *testing.T) {
+	t.Parallel()
+	for _, turns := range []int{30, 300, 3000} {
+		if v := judge(t, fmt.Sprint(turns, " turns"), babble(turns)); len(v.Wrong) > 0 {
+			t.Fail()
+		}
+	}
+}
+
 func TestEvaluationSet(t *testing.T) {
 	t.Parallel()
 	requireAccurate(t, judge(t, "skills.jsonl", historytest.Load(t, "../../../shared/data/eval/skills.jsonl")))
 }
 
 func BenchmarkMine(b *testing.B) {
-	turns := turnsOf(historytest.Generate(historytest.Options{Sessions: 3000, Routines: 20, Compound: 0.5}))
-	for b.Loop() {
-		mine.Mine(turns)
+	for name, sessions := range map[string][]historytest.Session{
+		"routines": historytest.Generate(historytest.Options{Sessions: 3000, Routines: 20, Compound: 0.5}),
+		"babble":   babble(10_000),
+	} {
+		b.Run(name, func(b *testing.B) {
+			turns := turnsOf(sessions)
+			for b.Loop() {
+				mine.Mine(turns)
+			}
+		})
 	}
 }
 

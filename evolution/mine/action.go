@@ -76,7 +76,7 @@ func actionsOf(call Call, dir string) []*action {
 		return []*action{editAction(call.Arg, dir)}
 	default:
 		key := toolKey(call.Tool)
-		return []*action{{kind: Tool, class: toolClass(key), key: key, risk: toolRisk(key)}}
+		return []*action{{kind: Tool, class: toolClass(toolWords(key)), key: key, risk: toolRisk(toolWords(key))}}
 	}
 }
 
@@ -93,7 +93,10 @@ func editAction(file, dir string) *action {
 		}
 		a.key, a.subjects[0] = "edit "+folder+"*"+ext, name
 	}
-	if a.source {
+	switch {
+	case strings.HasPrefix(file, "/tmp/") || strings.Contains(file, "/.claude/"): // an agent's scratch files, plans and notes
+		a.class = looking
+	case a.source:
 		a.class = chore
 	}
 	return a

@@ -119,6 +119,8 @@ func TestWhatIsWorthASkill(t *testing.T) {
 		"branch to pull request": {thrice("git checkout -b <w>", "Edit src/<w>.py", "pytest", "git commit -am <w>", "gh pr create --fill"), false},
 		"edit and run":           {thrice("Edit app.py", "python app.py"), false},
 		"research":               {thrice("mcp__docs__search <w>", "mcp__docs__get_page <w>"), false},
+		"browsing": {thrice("mcp__playwright__browser_navigate <w>", "mcp__playwright__browser_click <w>"), false},
+		"trying a server": {thrice("npm run dev &", "curl localhost:3000/<w>", "pkill node"), false},
 		"two steps, twice":       {thrice("buf generate", "buf push")[:2], false},
 		"two steps, thrice":      {thrice("buf generate", "buf push"), true},
 		"three steps, twice":     {thrice("buf lint", "buf generate", "buf push")[:2], true},
@@ -214,7 +216,7 @@ func TestRisks(t *testing.T) {
 		mine.Publishes: {
 			"git push origin main", "npm publish", "kubectl -n prod apply -f x", "./scripts/deploy.sh prod", "make release", "gh pr merge 4",
 			"aws s3 sync . s3://b", "curl -X POST https://x.example", "rsync -a . host:/srv", "ssh web sudo systemctl restart app",
-			"mcp__slack__post_message hi", "cat x | kubectl apply -f -", "npx vercel --prod", "mkdocs gh-deploy",
+			"mcp__slack__post_message hi", "mcp__jira__createIssue x", "cat x | kubectl apply -f -", "npx vercel --prod", "mkdocs gh-deploy",
 		},
 		mine.Destroys: {
 			"rm -rf build", "git reset --hard", "git push --force", "docker compose down -v", "terraform destroy", "kubectl delete ns x",

@@ -189,6 +189,8 @@ func classify(words, args []string) class {
 		return chore
 	case isScript(program) && isEverydayTask(strings.TrimSuffix(program, path.Ext(program))):
 		return chore
+	case program == "curl" && slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "localhost") }):
+		return supporting // trying out what was just written
 	case isFileTool(program) || isToolchain(program) && isInstallation(task) || isBranchWork(strings.Join(words, " ")):
 		return supporting
 	}
@@ -221,11 +223,26 @@ func classifyGit(task string, args []string) class {
 
 func isOperand(arg string) bool { return !isFlag(arg) }
 
-// toolClass judges a tool that is neither a shell nor an editor. Fetching from a
-// service may open a routine, but a series of such calls is only research.
-func toolClass(key string) class {
-	if slices.ContainsFunc(splitWords(key), isFetching) {
+// toolClass judges a tool that is neither a shell nor an editor. Fetching or
+// browsing may be part of a routine, but a series of such calls is only research.
+func toolClass(words []string) class {
+	switch {
+	case slices.ContainsFunc(words, isBookkeeping):
+		return looking
+	case slices.ContainsFunc(words, isFetching), slices.ContainsFunc(words, isWorkbench):
 		return supporting
 	}
 	return telling
+}
+
+// toolWords splits a tool's name, whether it is get_issue or getIssue.
+func toolWords(name string) []string {
+	var spaced []rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && len(spaced) > 0 && unicode.IsLower(spaced[len(spaced)-1]) {
+			spaced = append(spaced, ' ')
+		}
+		spaced = append(spaced, r)
+	}
+	return splitWords(string(spaced))
 }

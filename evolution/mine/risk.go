@@ -56,8 +56,7 @@ func riskOf(key, args []string) Risk {
 }
 
 // toolRisk judges a call to a service by the tool's name.
-func toolRisk(key string) Risk {
-	words := splitWords(key)
+func toolRisk(words []string) Risk {
 	if len(words) == 0 || slices.ContainsFunc(words, isFetching) {
 		return ""
 	}

@@ -81,6 +81,7 @@ func (h *history) adopt(t *trail) *cluster {
 type seed struct {
 	keys     [2]feature
 	meetings []meeting
+	threshold float64 // the chance below which its meetings are no accident
 	rarer    int // the uses of the less used key
 }
 
@@ -115,7 +116,12 @@ func (h *history) seeds(least class) []*seed {
 			}
 		}
 	}
-	all = slices.DeleteFunc(all, func(s *seed) bool { return !h.viable(s) })
+	// The more pairs there are, the likelier it is that one is a coincidence.
+	threshold := min(seedChance, stepChance/float64(len(all)))
+	all = slices.DeleteFunc(all, func(s *seed) bool {
+		s.threshold = threshold
+		return !h.viable(s)
+	})
 	// Of two routines that begin alike, each must be found by its own steps before
 	// the common part passes for a routine. So among sure seeds the rarest is first.
 	sure := func(s *seed) bool { return len(s.meetings) >= habit && 4*len(s.meetings) >= 3*s.rarer }
@@ -148,8 +154,9 @@ func (h *history) viable(s *seed) bool {
 		rare, common = common, rare
 	}
 	s.rarer = h.uses(rare, projects)
-	k := len(s.meetings)
-	return unbroken && (2*k >= h.uses(common, projects) || chance(k, s.rarer, h.frequency(common, projects), maxSkipped) < seedChance)
+	k, uses := len(s.meetings), h.uses(common, projects)
+	luck := chance(k, s.rarer, h.frequency(common, projects), maxSkipped)
+	return unbroken && (3*k >= 2*uses || 2*k >= uses && luck < strictChance || luck < s.threshold)
 }
 
 // chance is the probability that at least k of n stretches of some width would

@@ -26,11 +26,15 @@ type command struct {
 	body  []*syntax.Stmt
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func parse(line string) []*syntax.Stmt {
 	if len(line) > maxLineBytes {
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(line), "")
 	if err != nil {
 		return nil
 	}

@@ -155,6 +155,16 @@ func isFetching(word string) bool {
 	return among(word, "get list read search find fetch query view resolve snapshot screenshot")
 }
 
+// isBookkeeping reports whether a word names a tool with which an agent manages itself.
+func isBookkeeping(word string) bool {
+	return among(word, "think thinking sequentialthinking memory todo diagnostics lsp shell process monitor sleep structured")
+}
+
+// isWorkbench reports whether a word names a browser or an editor that is offered as a tool.
+func isWorkbench(word string) bool {
+	return among(word, "browser playwright puppeteer chrome devtools computer filesystem serena symbol code")
+}
+
 // isVerification reports whether a word names a step that tells if the work succeeded.
 func isVerification(word string) bool {
 	return among(word, "test tests pytest jest vitest check checks verify validate status smoke health healthz lint watch")

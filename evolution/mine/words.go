@@ -211,7 +211,7 @@ func suggestName(v *variable, s *site, before string) (name string, rank int) {
 	if setting, ok := strings.CutSuffix(before, "="); ok {
 		label = identifier(setting[strings.LastIndexAny(setting, " ?&,=")+1:])
 	}
-	words := splitWords(s.in.action.key)
+	words := append([]string{""}, toolWords(s.in.action.key)...)
 	whole := before == "" || strings.HasSuffix(before, "=")
 	switch {
 	case v.Secret && strings.Contains(label, "_") || v.Secret && among(label, "token password pgpassword"):
@@ -232,7 +232,7 @@ func suggestName(v *variable, s *site, before string) (name string, rank int) {
 		return "branch", 3
 	case kind != "":
 		return kind, 3
-	case s.in.action.class == supporting && len(words) > 1 && isInstallation(words[1]):
+	case s.in.action.class == supporting && isInstallation(words[len(words)-1]):
 		return "package", 3
 	case path.Ext(v.values[s.model]) != "" && !strings.Contains(v.values[s.model], " "):
 		return "file", 2

@@ -159,6 +159,9 @@ func (a *App) suggestLearned(ctx context.Context, store *memory.Store, name stri
 
 // beforePrune lets memory and evolution read the workflows that are about to go.
 func (a *App) beforePrune(ctx context.Context) error {
+	if _, err := a.skillStore(ctx); err != nil {
+		return err
+	}
 	store, err := a.memories(ctx)
 	if err != nil {
 		return err
