@@ -287,11 +287,15 @@ func (h *history) uses(f feature, projects []int) (n int) {
 func (h *history) frequency(f feature, projects []int) float64 {
 	// In a short history the routines are all there is, which makes their steps no less rare.
 	const unseen = 100
-	size := unseen
+	return float64(h.uses(f, projects)) / float64(h.size(projects)+unseen)
+}
+
+// size counts the events of some projects.
+func (h *history) size(projects []int) (n int) {
 	for _, project := range projects {
-		size += h.sizes[project]
+		n += h.sizes[project]
 	}
-	return float64(h.uses(f, projects)) / float64(size)
+	return n
 }
 
 // reach returns the last event, going by step from the one at from, that could

@@ -25,6 +25,32 @@ type instance struct {
 // column holds a step's instance in each occurrence, or nil where it has none.
 type column []*instance
 
+// dropStrangers removes the few instances in which a value is built quite unlike
+// the rest, as t12 is among ghcr.io/acme/api:1.2.0 and its kin. Nothing would be
+// common to all, and the whole value would become a parameter.
+func (col column) dropStrangers() {
+	model, _ := col.model()
+	for _, f := range col[model].fields {
+		values, counts, usual := col.series(f.id), map[string]int{}, ""
+		for i, value := range values {
+			values[i] = strings.Map(func(r rune) rune {
+				if strings.ContainsRune("/:=@", r) {
+					return r
+				}
+				return -1
+			}, value)
+			if counts[values[i]]++; 4*counts[values[i]] >= 3*len(values) {
+				usual = values[i]
+			}
+		}
+		for i, joints := range values {
+			if usual != "" && joints != usual {
+				col[i] = nil
+			}
+		}
+	}
+}
+
 // field is an argument, a path or the like.
 type field struct {
 	id    string // finds the same field in another instance

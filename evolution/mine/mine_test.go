@@ -132,6 +132,14 @@ func TestWhatIsWorthASkill(t *testing.T) {
 	}
 }
 
+func TestOneOddRunDoesNotBlurAParameter(t *testing.T) {
+	t.Parallel()
+	runs := append(thrice("docker build -t ghcr.io/acme/api:<v> .", "helm upgrade api"), []string{"docker build -t scratch .", "helm upgrade api"})
+	if got := only(t, history(runs...)).Steps[0].Text; got != "docker build -t ghcr.io/acme/api:{version} ." {
+		t.Error(got)
+	}
+}
+
 func TestPausesEndRuns(t *testing.T) {
 	t.Parallel()
 	if got := mine.Mine(history(thrice("buf lint", "buf push", "…", "helm lint", "helm package")...)); len(got) != 2 {
@@ -196,7 +204,7 @@ func TestNamesAndTriggersAreTheUsersWords(t *testing.T) {
 	t.Parallel()
 	turns := history(thrice("docker build .", "docker push app", "helm upgrade app")...)
 	turns[0].Request, turns[1].Request, turns[2].Request = "please deploy the API", "ok", "Deploy api to prod\n\nlog: …"
-	if p := only(t, turns); p.Name != "deploy-api-helm-upgrade" || !slices.Equal(p.Triggers, []string{"please deploy the API", "Deploy api to prod"}) {
+	if p := only(t, turns); p.Name != "deploy-api-helm" || !slices.Equal(p.Triggers, []string{"please deploy the API", "Deploy api to prod"}) {
 		t.Errorf("%s is asked for with %q", p.Name, p.Triggers)
 	}
 }

@@ -71,6 +71,7 @@ func generalise(columns []column, request string) ([]Step, []Parameter) {
 	steps, models := make([]Step, len(columns)), make([]*instance, len(columns))
 	var sites []*site
 	for i, col := range columns {
+		col.dropStrangers()
 		model, steady := col.model()
 		models[i], steps[i].Steady = col[model], steady
 		for j := range col[model].fields {

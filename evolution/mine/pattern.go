@@ -230,11 +230,11 @@ func (h *history) worthwhile(c *cluster, p Pattern) bool {
 			if a.kind == Shell && !isBranchWork(a.key) {
 				unusual++
 			}
-		case a.source && h.isSpecialEdit(c, s):
+		case h.isPeculiar(c, s):
 			minor++
 		}
 	}
-	if major < 2 && (major == 0 || minor == 0) && unusual < 3 {
+	if major < 2 && (major == 0 || minor == 0) && (minor < 3 || unusual < 2) {
 		return false
 	}
 	turns := map[*trail]bool{}
@@ -245,10 +245,12 @@ func (h *history) worthwhile(c *cluster, p Pattern) bool {
 	return often && apart || major >= 3 && (often || apart)
 }
 
-// isSpecialEdit reports whether an edit of source code is in a corner that the
-// rest of the project's work seldom touches.
-func (h *history) isSpecialEdit(c *cluster, s slot) bool {
-	projects := c.projects()
-	uses := h.uses(s.feature, projects)
-	return uses <= 2*len(c.matches) && 4*uses < h.uses(s.action.features[broad], projects)
+// isPeculiar reports whether a chore is one that the rest of a long history
+// seldom has: an edit in some corner, or a test that is run for this routine alone.
+func (h *history) isPeculiar(c *cluster, s slot) bool {
+	projects, n := c.projects(), len(c.matches)
+	return slices.ContainsFunc([]feature{s.feature, s.action.features[fine]}, func(f feature) bool {
+		uses := h.uses(f, projects)
+		return 2*uses > n && uses <= 2*n && h.size(projects) > 4*n*len(c.slots)
+	})
 }

@@ -34,7 +34,7 @@ func riskOf(key, args []string) Risk {
 		return slices.ContainsFunc(splitWords(strings.Join(args, " ")), func(word string) bool { return among(word, list) })
 	}
 	switch {
-	case isReader(program) && !given("-delete rm"), given("--dry-run --dry-run=client --dryrun"), says("status list get view describe"):
+	case isReader(program) && !given("-delete rm"), given("--dry-run --dry-run=client --dryrun"), says("status list get view describe check") && !says("deploy publish"):
 		return ""
 	case says("rm rmdir rb shred delete destroy drop dropdb prune purge wipe truncate uninstall terminate flush flushall flushdb reset "+
 		"rollback downgrade restore mkfs dd unpublish") && (program != "git" || given("--hard") || says("restore")) && program != "dotnet",
@@ -49,7 +49,7 @@ func riskOf(key, args []string) Risk {
 			says("set scale patch restart undo install upgrade up create merge close comment edit run cp sync copy put update"),
 		program == "rsync" && slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, ":") }),
 		program == "curl" && given("POST PUT PATCH -XPOST -XPUT -d --data --json -F -T"),
-		says("systemctl") && says("restart stop"):
+		says("systemctl") && says("restart reload stop"):
 		return Publishes
 	}
 	return ""

@@ -159,8 +159,8 @@ func withoutPager(stmt *syntax.Stmt) *syntax.Stmt {
 		}
 		stmt = pipe.X
 	}
-	if len(stmt.Redirs) == 1 && stmt.Redirs[0].Op == syntax.DplOut && stmt.Redirs[0].Word.Lit() == "1" {
-		stmt.Redirs = nil
+	if !slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.RdrOut || r.Op == syntax.AppOut }) {
+		stmt.Redirs = slices.DeleteFunc(stmt.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.DplOut && r.Word.Lit() == "1" })
 	}
 	return stmt
 }

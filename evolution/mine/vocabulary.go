@@ -55,7 +55,7 @@ func isPreparation(args []string) bool {
 // isInquiry reports whether a command asks a tool about itself.
 func isInquiry(program, task string, args []string) bool {
 	return task == "help" || slices.Contains(args, "--help") || len(args) == 1 && args[0] == "--version" ||
-		isToolchain(program) && among(task, "doc env list ls show view info why tree") || program == "go" && task == "version"
+		isToolchain(program) && among(task, "env list ls show view info why tree") || program == "go" && among(task, "doc version")
 }
 
 func isChecker(program string) bool {
@@ -147,7 +147,7 @@ const leadVerbs = "deploy publish release apply migrate upgrade rollout restore 
 
 func isVerb(word string) bool {
 	return among(word, leadVerbs) || among(word, "add build check clean convert delete describe destroy diff down download edit exec extract fetch "+
-		"get init inspect lint list login logs make merge new pack package plan prune pull remove render reset rollback run scan "+
+		"get init inspect lint list login logs make merge new pack package plan prune pull reload remove render reset rollback run scan "+
 		"serve set show sign start status stop tag test up validate verify version")
 }
 

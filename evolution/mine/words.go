@@ -94,13 +94,17 @@ func (h *history) name(c *cluster, p Pattern) string {
 	if p.Worthwhile && len(p.Occurrences) > 1 {
 		words = h.askedWith(c)
 	}
+	limit := 4
+	if len(words) == 2 {
+		limit = 3 // the user's words say it, and the program is enough
+	}
 	lead, others := leadingStep(c)
 	for _, key := range append([]string{lead}, others...) {
-		if len(words) >= 2 && key != lead && p.Worthwhile || len(words) >= 4 {
+		if len(words) >= 2 && key != lead && p.Worthwhile {
 			break
 		}
 		for _, word := range splitWords(Slug(key)) {
-			if !slices.Contains(words, word) && !among(word, "run sh py js ts mcp status") && len(words) < 4 {
+			if !slices.Contains(words, word) && !among(word, "run sh py js ts mcp status") && len(words) < limit {
 				words = append(words, word)
 			}
 		}
@@ -222,10 +226,10 @@ func suggestName(v *variable, s *site, before string) (name string, rank int) {
 		return kind, 6
 	case s.in.call.Kind == Tool && among(label, "id number key arg input") || s.in.call.Kind == Tool && label == "":
 		return cmp.Or(identifier(words[len(words)-1]), "id"), 5
-	case len(label) > 2 && whole:
+	case len(label) > 2 && whole && !isMessageFlag(s.field.label):
 		return label, 5
-	case isMessageFlag(s.field.label):
-		return cmp.Or(map[string]string{"--title": "title"}[s.field.label], "message"), 4
+	case isMessageFlag(s.field.label) && kind == "":
+		return cmp.Or(map[string]string{"--title": "title", "--body": "body"}[s.field.label], "message"), 4
 	case strings.HasSuffix(before, ":") && !strings.HasSuffix(before, "localhost:") && strings.HasPrefix(s.in.action.key, "docker"):
 		return "tag", 4
 	case isBranchWork(s.in.action.key) && kind == "":
