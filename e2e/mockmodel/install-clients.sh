@@ -26,3 +26,6 @@ exec "$(dirname "$0")/../hermes/bin/python" "$(dirname "$0")/../hermes/bin/herme
 SH
   chmod +x "$dir/bin/hermes"
 fi
+
+# The Agent Skills validator, kept apart from Hermes's own packages.
+[ -d "$dir/skills-ref" ] || "$dir/hermes/bin/python" -m pip install -q --root-user-action=ignore --target "$dir/skills-ref" skills-ref==0.1.1

@@ -12,7 +12,6 @@ import (
 	"soloflow.invalid/soloflow.git/evolution"
 	"soloflow.invalid/soloflow.git/evolution/skill"
 	"soloflow.invalid/soloflow.git/internal/fault"
-	"soloflow.invalid/soloflow.git/internal/setup"
 )
 
 // draftSkill renders a routine, and says what installing it would change.
@@ -75,7 +74,7 @@ func (a *App) findSession(ctx context.Context, o observation, id string) (string
 }
 
 func (a *App) skillPlaces() skill.Places {
-	m := setup.Machine{Home: a.Env.Home, Executable: a.Env.Executable, Getenv: a.Env.Getenv}
+	m := machine(a.Env)
 	skills, plugins := m.SkillFolders()
 	return skill.Places{
 		Skills: skills, Plugins: plugins, Templates: a.userTemplates(), Executable: m.Executable, Data: a.Env.Data,
