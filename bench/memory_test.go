@@ -163,7 +163,10 @@ func BenchmarkBrief(b *testing.B) {
 	if brief := h.OK("brief"); !strings.Contains(brief, "changed.txt") || !strings.Contains(brief, "Memories") {
 		b.Fatalf("the brief is incomplete:\n%s", brief)
 	}
-	timeMemoryCalls(b, "10x", func() { h.OK("brief", "--hook") })
+	var cpu []time.Duration
+	timeMemoryCalls(b, "10x", func() { cpu = append(cpu, runProcess(b, h.Command("brief", "--hook")).cpu) })
+	slices.Sort(cpu)
+	b.Logf("median CPU time: %s", cpu[len(cpu)/2])
 }
 
 // BenchmarkMemoryBacklog searches after 100,000 workflows have finished unseen,
