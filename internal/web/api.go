@@ -1,0 +1,65 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/recall"
+)
+
+// call turns a request's query into the result of one use case.
+type call func(ctx context.Context, q url.Values) (any, error)
+
+// calls returns all that the page can ask for, by the name that follows /api/.
+func calls(a *app.App) map[string]call {
+	return map[string]call{
+		"activity": func(ctx context.Context, _ url.Values) (any, error) { return a.Activity(ctx) },
+		"skills":   func(ctx context.Context, _ url.Values) (any, error) { return a.SkillShelf(ctx) },
+		"day":      func(ctx context.Context, q url.Values) (any, error) { return a.Day(ctx, q.Get("date")) },
+		"recall": func(ctx context.Context, q url.Values) (any, error) {
+			return a.Recall(ctx, app.Caller{}, app.RecallRequest{
+				Question: q.Get("question"), Session: q.Get("session"), Full: q.Has("full"), Sync: recall.SyncOptions{Patience: app.PagePatience},
+			})
+		},
+		"workflows": func(ctx context.Context, q url.Values) (any, error) { return a.Runs(ctx, int(number(q, "limit"))) },
+		"workflow":  func(ctx context.Context, q url.Values) (any, error) { return a.Board(ctx, q.Get("id"), number(q, "seen")) },
+		"step":      func(ctx context.Context, q url.Values) (any, error) { return a.StepSheet(ctx, q.Get("id"), q.Get("step")) },
+	}
+}
+
+// number returns 0, which every call takes for its default, if the page sent none.
+func number(q url.Values, name string) float64 {
+	n, _ := strconv.ParseFloat(q.Get(name), 64)
+	return n
+}
+
+func (c call) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	status := http.StatusOK
+	result, err := c(r.Context(), r.URL.Query())
+	if err != nil {
+		status, result = statusOf(err), app.Refuse(err)
+	}
+	body, err := app.JSON(result)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	send(w, status, "application/json", body)
+}
+
+func statusOf(err error) int {
+	switch fault.CodeOf(err) {
+	case fault.Invalid, fault.Conflict:
+		return http.StatusBadRequest
+	case fault.NotFound:
+		return http.StatusNotFound
+	case fault.Denied:
+		return http.StatusForbidden
+	default:
+		return http.StatusInternalServerError
+	}
+}

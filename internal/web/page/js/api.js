@@ -1,0 +1,85 @@
+// A view asks for an answer while it draws, and gets { data, error } at once, with
+// what is known so far. Answers are kept fresh for as long as views keep asking.
+
+import { redraw } from "./state.js";
+
+const kept = 60; // answers, so that going back shows something at once
+const answers = new Map();
+let wanted = new Set();
+
+/** Is false while the server that made this address does not answer. */
+export let connected = true;
+
+export const activity = () => ask("activity", {}, { every: (data) => (data?.index.pending ? 700 : 5000) });
+export const day = (date, version) => ask("day", { date }, { version });
+export const next = (version) => ask("recall", { question: "what should I do next?", full: 1 }, { version, every: () => 15_000 });
+export const recall = (query) => ask("recall", query, { every: (data) => (data?.index.pending ? 1000 : 30_000) });
+export const workflows = (limit) => ask("workflows", {}, { version: limit, every: () => 2000, extra: () => ({ limit }) });
+export const step = (id, step, version) => ask("step", { id, step }, { version });
+export const skills = () => ask("skills", {}, { every: (data) => (data?.index.pending ? 2000 : 60_000) });
+export const workflow = (id) =>
+  ask(
+    "workflow",
+    { id },
+    {
+      every: (data) => (data?.state === "running" ? 400 : 1000),
+      extra: (data) => ({ seen: data?.updated_at ?? 0 }),
+      merge: (data, fresh) => ({ drawing: data?.drawing, ...fresh }),
+    },
+  );
+
+/**
+ * An answer is fetched again when `version` changes, and `every` so many milliseconds.
+ * `extra` adds to the query without making it another answer; `merge` completes a partial one.
+ */
+function ask(name, query, options) {
+  const url = `api/${name}?${new URLSearchParams(query)}`;
+  const answer = answers.get(url) ?? { url, due: 0 };
+  answers.delete(url); // the map stays in order of last use
+  answers.set(url, Object.assign(answer, options));
+  wanted.add(answer);
+  return answer;
+}
+
+/** Calls draw, and then fetches what it asked for and drops what it no longer does. */
+export function supply(draw) {
+  const before = wanted;
+  wanted = new Set();
+  draw();
+  for (const answer of before) {
+    if (wanted.has(answer)) continue;
+    answer.request?.abort();
+    answer.due = 0;
+  }
+  for (const url of [...answers.keys()].slice(0, -Math.max(kept, wanted.size))) answers.delete(url);
+  refresh();
+}
+
+function refresh() {
+  for (const answer of wanted) {
+    if (!answer.request && (answer.version !== answer.fetchedVersion || performance.now() >= answer.due)) load(answer);
+  }
+}
+
+async function load(answer) {
+  const began = performance.now();
+  const { signal } = (answer.request = new AbortController());
+  answer.fetchedVersion = answer.version;
+  try {
+    const response = await fetch(`${answer.url}&${new URLSearchParams(answer.extra?.(answer.data))}`, { signal });
+    const body = await response.json(); // a later run on this port refuses the token in plain text
+    if (body.success) answer.data = answer.merge?.(answer.data, body) ?? body;
+    answer.error = body.success ? null : body;
+    connected = true;
+  } catch {
+    if (!signal.aborted) connected = false;
+  }
+  answer.request = null;
+  if (signal.aborted) return;
+  // A slow answer is asked for less often, so that watching does not slow the work.
+  const pause = connected && !answer.error ? (answer.every?.(answer.data) ?? Infinity) : 3000;
+  answer.due = performance.now() + Math.max(pause, 2 * (performance.now() - began));
+  redraw();
+}
+
+setInterval(() => document.hidden || refresh(), 100);

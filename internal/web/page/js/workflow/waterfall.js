@@ -1,0 +1,137 @@
+// The trace: each span as a bar on the workflow's clock, with its tokens and cost.
+
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { onArrows } from "../keys.js";
+import { card, empty, stateIcon } from "../parts.js";
+import { local, redraw, route, select } from "../state.js";
+import { agentName, compact, dollars, duration, t, term } from "../words.js";
+import { timeAxis } from "./axis.js";
+import { timeOf } from "./spans.js";
+import { viewport } from "./viewport.js";
+
+const rowHeight = 28; // pixels
+const fewChildren = 6;
+
+export function waterfall({ now }, { spans }, chosen) {
+  const [root] = spans;
+  if (!root?.children.length) return card(t("Trace"), null, empty("work", t("No step has started yet")));
+
+  const state = local("waterfall", { toggled: new Set(), cursor: null });
+  const rows = flatten(root, state.toggled);
+  // The cursor can rest on a span within the chosen step; a choice made elsewhere moves it.
+  const locate = () => {
+    const at = rows.findIndex(({ span }) => span.index === state.cursor);
+    const step = route().step ?? chosen; // keys can come faster than frames
+    return at >= 0 && rows[at].span.step === step
+      ? at
+      : rows.findLastIndex(({ span }) => span.kind === "step" && span.step === step);
+  };
+  const cursor = locate();
+  const [view, scrolling] = viewport("trace", `${chosen} ${state.cursor}`, (element) => reveal(element, cursor));
+
+  const pick = ({ index, step }) => {
+    state.cursor = index;
+    select({ step });
+  };
+  const toggle = ({ index }) => {
+    if (!state.toggled.delete(index)) state.toggled.add(index);
+    redraw();
+  };
+  const move = (x, y) => {
+    const at = locate();
+    if (y && rows[at + y]) pick(rows[at + y].span);
+    else if (x && rows[at]?.span.children.length && rows[at].open === x < 0) toggle(rows[at].span);
+  };
+
+  const axis = timeAxis(spans, now);
+  const stretch = ({ start, end = now }) => ({
+    left: `${100 * axis.at(start)}%`,
+    width: `${100 * Math.max(axis.at(end) - axis.at(start), 0)}%`,
+  });
+  const pauses = axis.pauses.map((pause) =>
+    h("span.pause", { style: stretch(pause), title: t("Nothing ran for {0}", duration(pause.end - pause.start)) }),
+  );
+  const first = Math.max(Math.floor(view.top / rowHeight) - 8, 0);
+  const row = ({ span, depth, open }, i) =>
+    h(
+      "div.span",
+      {
+        key: span.index,
+        class: `${span.kind}-span${first + i === cursor ? " picked" : ""}`,
+        style: { top: `${(first + i) * rowHeight}px` },
+        title: span.error ?? span.note,
+        onclick: () => pick(span),
+      },
+      h(
+        "span.name",
+        { style: { "--depth": depth } },
+        span.children.length
+          ? h(
+              "button.fold",
+              { tabindex: -1, "aria-expanded": open, "aria-label": t("Show or hide what it holds"), onclick: () => toggle(span) },
+              icon("open"),
+            )
+          : h("span.fold"),
+        stateIcon(span.state),
+        h("span.clipped", label(span)),
+      ),
+      h("span.track", h("i", { "data-state": span.state, style: stretch(span) }), pauses),
+      h("span", span.state !== "skipped" && duration(timeOf(span, now))),
+      h("span", span.tokens > 0 && compact(span.tokens)),
+      h("span", span.cost > 0 && dollars(span.cost)),
+    );
+  return card(
+    [t("Trace"), h("small", t("{0} span|{0} spans", spans.length))],
+    null,
+    h(
+      "div.span.ruler",
+      h("span"),
+      h("span.track", h("span", "0"), h("span", duration(axis.middle - root.start)), h("span", duration(timeOf(root, now)))),
+      [t("Time"), t("Tokens"), t("Cost")].map((name) => h("span", name)),
+    ),
+    h(
+      "div.waterfall",
+      {
+        ...scrolling,
+        style: { "--row-height": `${rowHeight}px` },
+        "aria-label": t("Spans. Arrow keys move, open and close."),
+        onkeydown: onArrows(move),
+      },
+      h(
+        "div",
+        { style: { height: `${rows.length * rowHeight}px` } },
+        rows.slice(first, first + view.height / rowHeight + 18).map(row),
+      ),
+    ),
+  );
+}
+
+/** Returns the spans that are not folded away. A step opens by itself if a few attempts or copies tell its story. */
+function flatten(parent, toggled, depth = 0, rows = []) {
+  for (const span of parent.children) {
+    const telling = span.kind === "step" && span.children.length > 1 && span.children.length <= fewChildren;
+    const open = telling !== toggled.has(span.index);
+    rows.push({ span, depth, open });
+    if (open) flatten(span, toggled, depth + 1, rows);
+  }
+  return rows;
+}
+
+function reveal(element, row) {
+  const top = row * rowHeight;
+  if (row >= 0) element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + rowHeight - element.clientHeight));
+}
+
+function label({ kind, name, attempt, agent, note }) {
+  switch (kind) {
+    case "step":
+      return name;
+    case "attempt":
+      return [t("Attempt {0}", attempt), agent && h("small", agentName(agent))];
+    case "tool":
+      return [name, h("small", note)];
+    default:
+      return term(kind);
+  }
+}
