@@ -171,5 +171,5 @@ func Example() {
 	}
 	// Output:
 	// release-npm-publish C
-	// Do npm version → npm publish. Use in shop for requests such as “release it”.
+	// Steps: npm version → npm publish. Use in shop for requests such as “release it”.
 }

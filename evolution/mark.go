@@ -97,7 +97,7 @@ func (m Mark) session(turns []mine.Turn) (best string) {
 			if m.covers(c) && isWork(c) {
 				work[t.Session]++
 			}
-			if isOwn(c, "skill") && !c.Start.After(m.Ended) && c.Start.After(m.Began.Add(-clockSlack)) {
+			if !c.Start.After(m.Ended) && c.Start.After(m.Began.Add(-clockSlack)) && isOwn(c, "skill") {
 				bonus[t.Session] |= setIt
 			}
 		}

@@ -187,10 +187,11 @@ func describe(p mine.Pattern) string {
 	if len(keys) > maxNamed {
 		keys = slices.Replace(keys, maxNamed/2, len(keys)-maxNamed/2, "…")
 	}
-	for _, trigger := range append([]string{p.Label}, p.Triggers...) {
-		if trigger != "" && trigger != mine.Slug(trigger) || trigger != p.Label {
-			quoted = append(quoted, "“"+trigger+"”")
-		}
+	if p.Label != mine.Slug(p.Label) { // it says more than the name does
+		quoted = append(quoted, "“"+p.Label+"”")
+	}
+	for _, trigger := range p.Triggers {
+		quoted = append(quoted, "“"+trigger+"”")
 	}
 	projects := p.Projects()
 	steps, where := strings.Join(keys, " → "), strings.Join(projects[:min(len(projects), 3)], ", ")
@@ -199,7 +200,7 @@ func describe(p mine.Pattern) string {
 	case strings.ContainsFunc(asked, func(r rune) bool { return unicode.Is(unicode.Hangul, r) }):
 		return fmt.Sprintf("%s 순서로 진행합니다. %s에서 이런 요청을 받으면 사용하세요: %s", steps, cmp.Or(where, "프로젝트"), asked)
 	case asked != "":
-		return fmt.Sprintf("Do %s. Use in %s for requests such as %s.", steps, cmp.Or(where, "the project"), asked)
+		return fmt.Sprintf("Steps: %s. Use in %s for requests such as %s.", steps, cmp.Or(where, "the project"), asked)
 	}
-	return fmt.Sprintf("Do %s. Use in %s when the user asks for these steps.", steps, cmp.Or(where, "the project"))
+	return fmt.Sprintf("Steps: %s. Use in %s when the user asks for them.", steps, cmp.Or(where, "the project"))
 }

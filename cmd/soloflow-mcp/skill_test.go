@@ -119,6 +119,19 @@ func TestSkillFromProposalToRemoval(t *testing.T) {
 	}
 }
 
+func TestAForkIsNoRepeat(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	historytest.Write(t, h.Path, longAgo, []historytest.Session{packing(h, 0, "1.0.0")})
+	paths, _ := filepath.Glob(filepath.Join(h.Path, ".claude/projects/*/*.jsonl"))
+	log, _ := filepath.Rel(h.Dir, paths[0])
+	id := strings.TrimSuffix(filepath.Base(log), ".jsonl")
+	h.Write(strings.Replace(log, id, "fork", 1), strings.ReplaceAll(h.Read(log), `"sessionId":"`+id, `"sessionId":"fork`))
+	if status := skillJSON(h, "status").Get("status"); status.Get("calls").Int() != 3 || status.Get("patterns").Int() != 0 {
+		t.Error(status)
+	}
+}
+
 func TestSkillToolInstallsOnlyWithAYes(t *testing.T) {
 	t.Parallel()
 	h := packingHome(t)

@@ -2,7 +2,7 @@ package mine_test
 
 import (
 	"fmt"
-"math/rand/v2"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"

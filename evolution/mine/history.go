@@ -69,7 +69,7 @@ func newHistory(turns []Turn) *history {
 	h := &history{features: map[string]feature{}}
 	known, projects := actionCache{}, map[string]int{}
 	for i := range turns {
-		turn := &turns[i]
+		turn := turns[i].withFolders()
 		if _, ok := projects[turn.Project]; !ok {
 			projects[turn.Project] = len(projects)
 		}
@@ -190,14 +190,14 @@ func (t *trail) failure(e event) (Failure, bool) {
 	var fixes []string
 	for _, repair := range e.setback.repairs {
 		if !repair.failed && repair.call != e.call && len(fixes) < maxFailures {
-			fixes = append(fixes, clip(newInstance(t.Calls[repair.call], repair.part, t.Dir).text(), maxLine))
+			fixes = append(fixes, clip(newInstance(t.Calls[repair.call], repair.part, t.Dir).text()))
 		}
 	}
 	failed := t.Calls[e.setback.call]
 	if len(fixes) == 0 {
 		fixes = []string{"Running it again"}
 		if retry := t.Calls[e.call]; retry.Arg != failed.Arg {
-			fixes[0] = clip(newInstance(retry, e.part, t.Dir).text(), maxLine)
+			fixes[0] = clip(newInstance(retry, e.part, t.Dir).text())
 		}
 	}
 	return Failure{Error: headline(failed.Error), Fix: strings.Join(fixes, "; ")}, true

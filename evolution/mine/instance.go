@@ -82,6 +82,9 @@ func newInstance(call Call, part int, dir string) *instance {
 		in.action, in.fields = editAction(call.Arg, dir), []field{{value: relative(call.Arg, dir)}}
 	case Prompt:
 		in.action, in.fields = &action{kind: Prompt}, []field{{value: call.Arg}}
+		if strings.Contains(call.Arg, "${{") { // a parameter must not cut into an expression
+			in.fields[0].id = call.Arg
+		}
 	default:
 		in.action, in.fields = actionsOf(call, dir)[0], toolFields(call.Arg)
 	}
@@ -250,14 +253,15 @@ func (in *instance) text() string {
 		return "Edit " + in.fields[0].value
 	case Prompt:
 		return in.fields[0].value
-	}
-	arguments := make([]string, len(in.fields))
-	for i, f := range in.fields {
-		if arguments[i] = f.value; f.label != "" {
-			arguments[i] = f.label + ": " + f.value
+	default:
+		arguments := make([]string, len(in.fields))
+		for i, f := range in.fields {
+			if arguments[i] = f.value; f.label != "" {
+				arguments[i] = f.label + ": " + f.value
+			}
 		}
+		return strings.ReplaceAll(in.action.key, " ", ".") + "(" + strings.Join(arguments, ", ") + ")"
 	}
-	return strings.ReplaceAll(in.action.key, " ", ".") + "(" + strings.Join(arguments, ", ") + ")"
 }
 
 func statement(stmt *syntax.Stmt) string {

@@ -47,6 +47,8 @@ type Turn struct {
 	Dir     string // paths below it are made relative
 	Request string
 	Calls   []Call
+	// OneShell says that a cd holds for the calls after it.
+	OneShell bool
 	// Marked says that the user pointed at this turn as a routine, so that it
 	// makes a pattern alone. Label is the name that they gave it, if any.
 	Marked bool

@@ -119,8 +119,8 @@ func TestWhatIsWorthASkill(t *testing.T) {
 		"branch to pull request": {thrice("git checkout -b <w>", "Edit src/<w>.py", "pytest", "git commit -am <w>", "gh pr create --fill"), false},
 		"edit and run":           {thrice("Edit app.py", "python app.py"), false},
 		"research":               {thrice("mcp__docs__search <w>", "mcp__docs__get_page <w>"), false},
-		"browsing": {thrice("mcp__playwright__browser_navigate <w>", "mcp__playwright__browser_click <w>"), false},
-		"trying a server": {thrice("npm run dev &", "curl localhost:3000/<w>", "pkill node"), false},
+		"browsing":               {thrice("mcp__playwright__browser_navigate <w>", "mcp__playwright__browser_click <w>"), false},
+		"trying a server":        {thrice("npm run dev &", "curl localhost:3000/<w>", "pkill node"), false},
 		"two steps, twice":       {thrice("buf generate", "buf push")[:2], false},
 		"two steps, thrice":      {thrice("buf generate", "buf push"), true},
 		"three steps, twice":     {thrice("buf lint", "buf generate", "buf push")[:2], true},
@@ -137,6 +137,18 @@ func TestOneOddRunDoesNotBlurAParameter(t *testing.T) {
 	runs := append(thrice("docker build -t ghcr.io/acme/api:<v> .", "helm upgrade api"), []string{"docker build -t scratch .", "helm upgrade api"})
 	if got := only(t, history(runs...)).Steps[0].Text; got != "docker build -t ghcr.io/acme/api:{version} ." {
 		t.Error(got)
+	}
+}
+
+func TestACdHoldsInOneShell(t *testing.T) {
+	t.Parallel()
+	turns := history(thrice("cd '/work/shop/my web'", "pod install", "(cd .. && buf lint)", "fastlane beta", "cd /work/shop && buf push", "helm lint")...)
+	for i := range turns {
+		turns[i].OneShell = true
+	}
+	want := []string{`cd "my web" && pod install`, `cd "my web" && cd .. && buf lint`, `cd "my web" && fastlane beta`, "buf push", "helm lint"}
+	if diff := cmp.Diff(want, texts(only(t, turns))); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -280,7 +292,7 @@ func FuzzShell(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string) {
 		turns := history([]string{a, "frob"}, []string{b, "frob"}, []string{a, b})
 		patterns := append(mine.Mine(turns), mine.Align(history([]string{"x;" + a}, []string{"x;" + b})))
-		turns[2].Marked = true
+		turns[2].Marked, turns[2].OneShell = true, true
 		for _, p := range append(patterns, mine.Mine(turns)...) {
 			for _, step := range p.Steps {
 				if _, err := syntax.NewParser().Parse(strings.NewReader(step.Command), ""); err != nil || strings.Contains(step.Command, "\x00") {

@@ -305,7 +305,7 @@ func christen(sites []*site) []Parameter {
 		}
 		taken[v.Name], v.Examples = true, []string{}
 		for _, i := range slices.Backward(slices.Sorted(maps.Keys(v.values))) {
-			if example := clip(v.values[i], maxLine); !v.Secret && len(v.Examples) < maxExamples && !slices.Contains(v.Examples, example) {
+			if example := clip(v.values[i]); !v.Secret && len(v.Examples) < maxExamples && !slices.Contains(v.Examples, example) {
 				v.Examples = append(v.Examples, example)
 			}
 		}

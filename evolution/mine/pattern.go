@@ -133,7 +133,7 @@ func (h *history) describe(c *cluster) Pattern {
 	c.order()
 	p := Pattern{Keys: c.keys()}
 	if c.marked != nil {
-		p.Marked, p.Label = c.marked.Calls[0].Start, clip(c.marked.Label, maxLine)
+		p.Marked, p.Label = c.marked.Calls[0].Start, clip(c.marked.Label)
 	}
 	for _, m := range c.matches {
 		p.Occurrences = append(p.Occurrences, m.occurrence())
@@ -145,6 +145,9 @@ func (h *history) describe(c *cluster) Pattern {
 	p.Steps, p.Parameters = generalise(c.columns(), request)
 	for i, s := range c.slots {
 		p.Steps[i].Key, p.Steps[i].Share, p.Steps[i].Failures = s.action.key, c.share(i), c.failures(i)
+		if step := &p.Steps[i]; step.Kind == Edit && len(step.Uses) == 0 {
+			step.Key = "edit" + strings.TrimPrefix(step.Text, "Edit") // always the same file
+		}
 	}
 	p.Worthwhile = c.marked != nil || h.worthwhile(c, p)
 	p.Triggers = triggers(p.Occurrences)

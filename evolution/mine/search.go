@@ -79,10 +79,10 @@ func (h *history) adopt(t *trail) *cluster {
 
 // seed is an ordered pair of keys, with where they met.
 type seed struct {
-	keys     [2]feature
-	meetings []meeting
+	keys      [2]feature
+	meetings  []meeting
 	threshold float64 // the chance below which its meetings are no accident
-	rarer    int // the uses of the less used key
+	rarer     int     // the uses of the less used key
 }
 
 type meeting struct {
@@ -101,7 +101,7 @@ func (h *history) seeds(least class) []*seed {
 				continue
 			}
 			for j, last := i+1, t.reach(i, 1); j <= last && t.events[j].key != a.key; j++ {
-				if !usable(t.events[j]) {
+				if b := t.events[j]; !usable(b) || a.kind == Edit && b.kind == Edit { // edits alone are no routine
 					continue
 				}
 				keys := [2]feature{a.features[keyed], t.events[j].features[keyed]}
@@ -340,12 +340,12 @@ func (h *history) recruit(c *cluster) {
 
 // prune drops the steps that turned out to be rare once every occurrence was in.
 func (c *cluster) prune() {
-	for i := len(c.slots) - 1; i >= 0; i-- {
+	for i, s := range slices.Backward(c.slots) {
 		needed := slices.ContainsFunc(c.matches, func(m *match) bool {
 			lo, hi := m.span()
 			return lo == hi && lo == m.at[i]
 		})
-		if least := c.slots[i].action.leastShare(); c.share(i) < least && !needed && len(c.slots) > 2 {
+		if c.share(i) < s.action.leastShare() && !needed && len(c.slots) > 2 {
 			c.removeSlot(i)
 		}
 	}

@@ -2,22 +2,17 @@ package mine
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
 const (
 	// maxLineBytes is the longest line worth parsing; past it, a line is data.
 	maxLineBytes = 16 << 10
 	maxNesting   = 8
-	// code brackets the parts of a word's value that the shell would expand.
-	code = "\x00"
 )
 
 // command is one step's worth of a shell line: a pipeline, a loop or the like.
@@ -55,8 +50,10 @@ func split(line, dir string) []command {
 	switch {
 	case s.entangled:
 		return []command{{body: stmts}}
-	case len(s.commands) == 0 && len(s.setup) > 0:
-		return []command{{body: s.setup}}
+	case len(s.commands) == 0: // an export or a source is a step, and a cd is not
+		if body := slices.DeleteFunc(s.setup, isCd); len(body) > 0 {
+			return []command{{body: body}}
+		}
 	}
 	return s.commands
 }
@@ -122,14 +119,61 @@ func (s *splitter) add(stmt *syntax.Stmt) {
 	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 2 && call.Args[0].Lit() == "cd" {
 		if to := value(call.Args[1]); !strings.Contains(to, code) && path.IsAbs(to) {
 			// What came before no longer matters, and the project is the default.
-			s.setup = slices.DeleteFunc(slices.Clone(s.setup), func(s *syntax.Stmt) bool { return strings.HasPrefix(source(s), "cd ") })
+			s.setup = slices.DeleteFunc(slices.Clone(s.setup), isCd)
 			if to = relative(to, s.dir); to == "." {
 				return
 			}
-			call.Args[1].Parts = []syntax.WordPart{&syntax.Lit{Value: quote(to)}}
+			call.Args[1].Parts = []syntax.WordPart{&syntax.Lit{Value: to}}
+			if !isPlain(to) {
+				call.Args[1].Parts = []syntax.WordPart{&syntax.DblQuoted{Parts: []syntax.WordPart{&syntax.Lit{Value: escape(to)}}}}
+			}
 		}
 	}
 	s.setup = append(slices.Clip(s.setup), stmt)
+}
+
+func isCd(stmt *syntax.Stmt) bool { return strings.HasPrefix(source(stmt)+" ", "cd ") }
+
+// withFolders returns a turn in which each command says where it ran, if an
+// earlier one had left the project's top folder.
+func (t Turn) withFolders() *Turn {
+	if !t.OneShell || !slices.ContainsFunc(t.Calls, func(c Call) bool { return c.Kind == Shell && strings.Contains(c.Arg, "cd ") }) {
+		return &t
+	}
+	t.Calls = slices.Clone(t.Calls)
+	folder := "."
+	for i, call := range t.Calls {
+		if call.Kind != Shell {
+			continue
+		}
+		if folder != "." {
+			t.Calls[i].Arg = "cd " + quote(folder) + "\n" + call.Arg
+		}
+		if !call.Failed && strings.Contains(call.Arg, "cd ") {
+			folder = folderAfter(t.Calls[i].Arg, t.Dir)
+		}
+	}
+	return &t
+}
+
+// folderAfter returns where in dir a line leaves its shell. Outside dir, or where
+// that cannot be told, it is the top: Claude Code goes back there by itself.
+func folderAfter(line, dir string) string {
+	s, folder := splitter{dir: dir}, "."
+	s.list(parse(line), 0)
+	for _, args := range calls(s.setup...) {
+		if args[0] != "cd" {
+			continue
+		}
+		if len(args) != 2 || path.IsAbs(args[1]) || args[1] == "-" || strings.Contains(args[1], code) {
+			return "."
+		}
+		folder = path.Join(folder, args[1])
+	}
+	if strings.HasPrefix(folder, "..") {
+		return "."
+	}
+	return folder
 }
 
 // prepares reports whether a statement changes only the shell that runs it.
@@ -197,7 +241,8 @@ func (c command) action(dir string) *action {
 	switch file := writtenFile(c.body); {
 	case best.class != looking:
 	case prepares(c.body[0]):
-		best = preparation(c.body[0])
+		best.class = supporting
+		best.key, _, _ = strings.Cut(source(c.body[0]), "=")
 	case file != "" && len(all) > 0 && isPrinter(all[0][0]):
 		best = editAction(file, dir)
 	case file != "":
@@ -205,15 +250,6 @@ func (c command) action(dir string) *action {
 	}
 	best.risk = risk
 	return best
-}
-
-// preparation identifies a cd, export or source that has a line to itself.
-func preparation(stmt *syntax.Stmt) *action {
-	key, _, _ := strings.Cut(source(stmt), "=")
-	if strings.HasPrefix(key, "cd") {
-		return &action{kind: Shell, class: chore, key: key}
-	}
-	return &action{kind: Shell, class: supporting, key: key}
 }
 
 // writtenFile returns the first file that output is redirected to.
@@ -229,90 +265,4 @@ func writtenFile(stmts []*syntax.Stmt) (file string) {
 		})
 	}
 	return file
-}
-
-func values(words []*syntax.Word) []string {
-	all := make([]string, len(words))
-	for i, word := range words {
-		all[i] = value(word)
-	}
-	return all
-}
-
-// value returns a word without its quoting. Whatever the shell would expand is
-// kept as source, between two [code] marks.
-func value(word *syntax.Word) string {
-	var b strings.Builder
-	for _, part := range word.Parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			b.WriteString(bareValue(part.Value))
-		case *syntax.SglQuoted:
-			if part.Dollar {
-				b.WriteString(code + source(part) + code)
-			} else {
-				b.WriteString(part.Value)
-			}
-		case *syntax.DblQuoted:
-			for _, inner := range part.Parts {
-				b.WriteString(quotedValue(inner))
-			}
-		default:
-			b.WriteString(code + source(part) + code)
-		}
-	}
-	return b.String()
-}
-
-// expansions are the parts of unquoted text that the shell acts on.
-var expansions = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\\.|^~[\w.-]*/?|[*?]|\[[^\]]*\]|\{[^}]*(?:,|\.\.)[^}]*\}`)
-})
-
-func bareValue(text string) string {
-	if !strings.ContainsAny(text, `\~*?[{`) {
-		return text
-	}
-	return expansions().ReplaceAllStringFunc(text, func(special string) string {
-		if special == redact.Mask {
-			return special
-		}
-		return code + special + code
-	})
-}
-
-func quotedValue(part syntax.WordPart) string {
-	switch part := part.(type) {
-	case *syntax.Lit:
-		if !strings.Contains(part.Value, `\`) {
-			return part.Value
-		}
-		return strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`", "\\\n", "").Replace(part.Value)
-	case *syntax.CmdSubst:
-		// "$(cat <<'EOF' … EOF)" is how agents write a message of several lines.
-		if len(part.Stmts) == 1 && len(part.Stmts[0].Redirs) == 1 {
-			call, ok := part.Stmts[0].Cmd.(*syntax.CallExpr)
-			if text := part.Stmts[0].Redirs[0].Hdoc; ok && len(call.Args) == 1 && call.Args[0].Lit() == "cat" && text != nil && text.Lit() != "" {
-				return strings.TrimRight(text.Lit(), "\n")
-			}
-		}
-	}
-	return code + `"` + source(part) + `"` + code
-}
-
-// quote returns text as one shell word.
-func quote(text string) string {
-	if isPlain(text) && text != "" {
-		return text
-	}
-	return `"` + escape(text) + `"`
-}
-
-// escape makes text literal between double quotes.
-func escape(text string) string {
-	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace(text)
-}
-
-func isPlain(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("-_./:=@%+,", r) })
 }

@@ -51,13 +51,11 @@ func (s Skill) pages() []File {
 
 // Invocation returns the command that runs the template, with a blank for each input that it needs.
 func (s Skill) Invocation() string {
-	line := "soloflow-mcp run " + s.Name
-	for _, p := range s.Parameters {
-		if p.Required && !p.Secret {
-			line += fmt.Sprintf(" --input %s=%s", p.Name, strings.ToUpper(p.Name))
-		}
+	words := []string{"soloflow-mcp run", s.Name}
+	for _, name := range s.requiredInputs() {
+		words = append(words, "--input", name+"="+strings.ToUpper(name))
 	}
-	return line
+	return strings.Join(words, " ")
 }
 
 func (s Skill) writeParameters(p *page) {

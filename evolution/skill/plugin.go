@@ -12,17 +12,12 @@ var pluginCode string
 // plugin returns a Hermes plugin. Hermes loads only a folder with a manifest and
 // an __init__.py. All that comes from logs is in routine.json, and none in code.
 func (s Skill) plugin(template string, places Places) ([]File, error) {
-	steps, required := []string{}, []string{}
+	var steps []string
 	for _, step := range s.Steps {
 		steps = append(steps, printable(step.Text))
 	}
-	for _, p := range s.Parameters {
-		if p.Required && !p.Secret {
-			required = append(required, p.Name)
-		}
-	}
 	routine, err := json.MarshalIndent(object{
-		"name": s.Name, "description": s.Description, "steps": steps, "required": required,
+		"name": s.Name, "description": s.Description, "steps": steps, "required": s.requiredInputs(),
 		"executable": places.Executable, "data": places.Data, "template": template,
 	}, "", "  ")
 	return []File{

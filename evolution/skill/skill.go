@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"soloflow.invalid/soloflow.git/evolution/mine"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/redact"
@@ -78,4 +80,20 @@ func Render(s Skill, places Places) ([]File, error) {
 
 func (s Skill) parameter(name string) mine.Parameter {
 	return s.Parameters[slices.IndexFunc(s.Parameters, func(p mine.Parameter) bool { return p.Name == name })]
+}
+
+// requiredInputs returns the names of the template's inputs that have no default.
+func (s Skill) requiredInputs() []string {
+	names := []string{}
+	for _, p := range s.Parameters {
+		if p.Required && !p.Secret {
+			names = append(names, p.Name)
+		}
+	}
+	for name, value := range gjson.GetBytes(s.Definition, "inputs").ForEach {
+		if value.Type == gjson.String && !slices.Contains(names, name.Str) {
+			names = append(names, name.Str)
+		}
+	}
+	return names
 }

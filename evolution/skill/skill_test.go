@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"go.yaml.in/yaml/v4"
 	"mvdan.cc/sh/v3/syntax"
@@ -142,7 +143,8 @@ func TestAParameterReachesItsCommandAsOneWord(t *testing.T) {
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		plain := rapid.Map(awkward(), func(text string) string {
-			return strings.NewReplacer("\x00", "", "\r", "", "\v", "", "\f", "", "${{", "", secret, "").Replace(text)
+			visible := strings.FieldsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })
+			return strings.NewReplacer("${{", "", secret, "").Replace(strings.Join(visible, ""))
 		})
 		before, after := "x"+plain.Draw(t, "before")+"/", "/"+plain.Draw(t, "after")
 		run := func(value string) []string { return []string{"frob " + singleQuoted(before+value+after), "quux"} }

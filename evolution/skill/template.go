@@ -57,14 +57,14 @@ func (s Skill) template() (string, error) {
 	if len(b.variables) > 0 {
 		definition["requires_env"] = b.variables
 	}
-	heading := "# Written by SoloFlow, which never replaces a file that you have edited.\n"
+	lines := []string{"# Written by SoloFlow, which never replaces a file that you have edited."}
 	for _, p := range s.Parameters {
 		if !p.Secret {
-			heading += fmt.Sprintf("# %s has been: %s\n", p.Name, oneLine(strings.Join(p.Examples, ", ")))
+			lines = append(lines, "# "+p.Name+" has been: "+oneLine(strings.Join(p.Examples, ", ")))
 		}
 	}
 	text, err := document.YAML(definition)
-	return heading + string(text), err
+	return strings.Join(append(lines, string(text)), "\n"), err
 }
 
 type builder struct {
@@ -75,7 +75,7 @@ type builder struct {
 
 // chain returns the steps, each after the one before.
 func (b *builder) chain() (steps []object) {
-	var prepared mine.Step // the cd and export so far, which every later shell needs again
+	var prepared mine.Step // the export and source so far, which every later shell needs again
 	taken := map[string]bool{}
 	for i, step := range b.Steps {
 		if step.Prepares && i < len(b.Steps)-1 && !step.Optional() {
@@ -148,7 +148,8 @@ func (b *builder) adapt(definition object) {
 // work makes a step a command if that is safe, and otherwise an agent's job.
 func (b *builder) work(fields object, step mine.Step) {
 	switch {
-	case step.Command != "" && !strings.Contains(step.Command, "${{"):
+	// The engine refuses ${{ in a command, and nobody could review invisible characters.
+	case step.Command != "" && literal(step.Command) == step.Command:
 		env, _ := fields["env"].(map[string]any)
 		if env == nil {
 			env = map[string]any{}

@@ -112,7 +112,7 @@ func (a *App) InstallSkill(ctx context.Context, draft evolution.Draft) (SkillRes
 	name := draft.Routine.Name
 	draft.Routine.State = evolution.Installed
 	result := draftResult(draft, files)
-	result.Installed, result.Next = new(true), skill.Skill{Pattern: draft.Routine.Pattern}.Invocation()
+	result.Installed, result.Next = new(true), skill.Skill{Pattern: draft.Routine.Pattern, Definition: draft.Routine.Definition}.Invocation()
 	result.Message = join("Installed "+name+". Agents see it from their next session.", keptNote(files))
 	if slices.ContainsFunc(files, func(c skill.Change) bool { return filepath.Base(c.Path) == "plugin.py" && c.Action == skill.Create }) {
 		result.Message += " For Hermes's /run-" + name + ", run `hermes plugins enable " + name + "`."

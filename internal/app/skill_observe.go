@@ -81,6 +81,7 @@ func (a *App) observe(ctx context.Context, opts recall.SyncOptions) (o observati
 		for _, t := range h.Turns {
 			o.turns = append(o.turns, mine.Turn{
 				Agent: h.Agent, Session: h.ID, Project: h.Project, Dir: h.Dir, Request: t.Request, Calls: minedCalls(t.Calls, zone),
+				OneShell: (h.Agent == "claude" || h.Agent == "hermes") && t.Request != "", // a sub-agent starts afresh each time
 			})
 		}
 		return nil

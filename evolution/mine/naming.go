@@ -18,14 +18,14 @@ const (
 	maxTriggers = 3
 )
 
-// clip returns text on one line, masked and cut to a number of letters.
-func clip(text string, letters int) string {
+// clip returns text on one line, masked and cut to [maxLine] letters.
+func clip(text string) string {
 	text = redact.Text(text)
-	runes := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*letters)]), " "))
-	if len(runes) <= letters {
+	runes := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*maxLine)]), " "))
+	if len(runes) <= maxLine {
 		return string(runes)
 	}
-	return string(runes[:letters-1]) + "…"
+	return string(runes[:maxLine-1]) + "…"
 }
 
 // headline returns the line of a failed call's output that says what went wrong.
@@ -36,12 +36,12 @@ func headline(output string) string {
 		switch {
 		case lower == "" || strings.HasPrefix(lower, "exit code"):
 		case strings.Contains(lower, "err") || strings.Contains(lower, "fail") || strings.Contains(lower, "fatal"):
-			return clip(line, maxLine)
+			return clip(line)
 		case first == "":
 			first = line
 		}
 	}
-	return cmp.Or(clip(first, maxLine), "It failed")
+	return cmp.Or(clip(first), "It failed")
 }
 
 // triggers picks the requests that say most about a routine: those whose words
@@ -51,7 +51,7 @@ func triggers(occurrences []Occurrence) []string {
 	recurring := map[string]int{}
 	for _, o := range slices.Backward(occurrences[max(len(occurrences)-maxCompared, 0):]) {
 		line, _, _ := strings.Cut(strings.TrimSpace(o.Request), "\n")
-		line = clip(line, maxLine)
+		line = clip(line)
 		words := contentWords(line)
 		for _, word := range words {
 			recurring[word]++
@@ -73,9 +73,9 @@ func triggers(occurrences []Occurrence) []string {
 
 // contentWords returns the distinct words of a request that could describe a task.
 func contentWords(request string) (words []string) {
-	for _, word := range splitWords(clip(request, maxLine)) {
+	for _, word := range splitWords(clip(request)) {
 		filler := among(word, "a an the to of for in on at with from and or but it its this that these is are be do does did can could you we "+
-			"i me my our please now then again also just new all some up out so let lets s t yes no ok okay go ahead continue thanks run "+
+			"i me my our please now then again also just new all some up out so let lets s t yes no ok okay go ahead continue carry thanks run "+
 			"make need want help save as skill redacted 해 해줘 줘 좀 응 네 그래 계속 다시 이거 그거 주세요 해주세요")
 		if !filler && !unicode.IsDigit(rune(word[0])) && !slices.Contains(words, word) {
 			words = append(words, word)
