@@ -136,13 +136,18 @@ func (e *Engine) holder(c Caller) (flow.Holder, error) {
 
 // Holds reports whether c holds the step.
 func (e *Engine) Holds(c Caller, s *flow.Step) bool {
+	process, thread, _ := strings.Cut(s.Holder, "/")
+	return e.isThis(process) && thread == c.Thread
+}
+
+func (e *Engine) isThis(process string) bool {
 	e.ownerMu.Lock()
 	defer e.ownerMu.Unlock()
-	return e.owner != nil && s.Holder == e.owner.ID+"/"+c.Thread
+	return e.owner != nil && e.owner.ID == process
 }
 
 // Gone reports whether the process behind a step's holder has ended.
 func (e *Engine) Gone(holder string) bool {
 	process, _, _ := strings.Cut(holder, "/")
-	return e.registry.Gone(process)
+	return !e.isThis(process) && e.registry.Gone(process)
 }
