@@ -92,8 +92,8 @@ func (a Agents) run(ctx context.Context, command proc.Command, place site, work 
 	if err != nil {
 		return blockedBy(err)
 	}
-	if _, err := exec.LookPath(command.Args[0]); err != nil {
-		return blockedBy(fmt.Errorf("%s is not on PATH; install it or name another agent, and resume", command.Args[0]))
+	if _, err := exec.LookPath(work.Agent); err != nil {
+		return blockedBy(fmt.Errorf("%s is not on PATH; install it or name another agent, and resume", work.Agent))
 	}
 	// Recall knows a sub-agent's session by this opening, which also keeps a client from reading the prompt as a /command.
 	command.Stdin = fmt.Sprintf("[SoloFlow workflow %s, step %s]\n\n%s", place.WorkflowID, work.ID, work.Prompt)

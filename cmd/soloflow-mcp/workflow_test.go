@@ -85,20 +85,13 @@ func wantFields(t testing.TB, text string, pairs ...string) {
 
 func TestToolsMatchTheirSnapshot(t *testing.T) {
 	t.Parallel()
-	const snapshot, limit = "testdata/tools.json", 10_000
+	const limit = 10_000
 	home := newHome(t)
 	modern, legacy := home.Serve(), home.Serve()
 	instructions := legacy.Initialize().Get("instructions").Str
 	list := modern.Request("tools/list", nil)
-	got := list.Get("tools|@pretty").Raw
-	if *update {
-		if err := os.WriteFile(snapshot, []byte(got), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if want, _ := os.ReadFile(snapshot); got != string(want) || got != legacy.Request("tools/list", nil).Get("tools|@pretty").Raw {
-		t.Errorf("the tools differ from %s; review them with go test -update", snapshot)
-	}
+	wantFile(t, "testdata/tools.json", list.Get("tools|@pretty").Raw)
+	wantFields(t, legacy.Request("tools/list", nil).Raw, "tools", list.Get("tools").Raw)
 	if len(list.Raw) > limit {
 		t.Errorf("tools/list has %d bytes, over %d", len(list.Raw), limit)
 	}

@@ -9,16 +9,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/schema"
 )
 
 func (c *cli) workflowCommands() []*cobra.Command {
 	return []*cobra.Command{
 		c.runCommand(), c.statusCommand(), c.listCommand(), c.cancelCommand(), c.traceCommand(), c.graphCommand(),
-		c.decideCommand(true), c.decideCommand(false), c.trustCommand(), c.auditCommand(), c.pruneCommand(),
+		c.decideCommand(true), c.decideCommand(false), c.trustCommand(), c.auditCommand(), c.pruneCommand(), c.schemaCommand(),
 		{
 			Use: app.WorkerCommand + " ID", Hidden: true, Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error { return c.app.Work(cmd.Context(), args[0]) },
@@ -109,6 +111,21 @@ func (c *cli) follow(ctx context.Context, id string, move func(app.Waiter) (app.
 		return exitFailed
 	}
 	return exitWaiting
+}
+
+func (c *cli) schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:         "schema",
+		Short:       "Print the JSON Schema of workflow files, for editors",
+		Example:     "  soloflow-mcp schema > workflow.schema.json",
+		Args:        cobra.NoArgs,
+		Annotations: map[string]string{standalone: ""},
+		RunE: func(*cobra.Command, []string) error {
+			encoder := json.NewEncoder(c.stdout)
+			encoder.SetIndent("", "  ")
+			return encoder.Encode(schema.ForFile[def.Definition](def.Choices()))
+		},
+	}
 }
 
 func (c *cli) cancelCommand() *cobra.Command {

@@ -13,17 +13,28 @@ import (
 // A property named in choices is limited to the values given there. Unknown
 // properties are allowed, because some clients add their own.
 func For[T any](choices map[string][]string) *jsonschema.Schema {
+	return infer[T](choices, false)
+}
+
+// ForFile is For as an editor wants it: a misspelt property is a mistake.
+func ForFile[T any](choices map[string][]string) *jsonschema.Schema {
+	s := infer[T](choices, true)
+	s.Schema, s.Properties["$schema"] = "https://json-schema.org/draft/2020-12/schema", &jsonschema.Schema{Type: "string"}
+	return s
+}
+
+func infer[T any](choices map[string][]string, closed bool) *jsonschema.Schema {
 	s, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage](): {},
 	}})
 	if err != nil {
 		panic(err) // T has a field that JSON cannot hold, which any test finds
 	}
-	simplify(s, choices)
+	simplify(s, choices, closed)
 	return s
 }
 
-func simplify(s *jsonschema.Schema, choices map[string][]string) {
+func simplify(s *jsonschema.Schema, choices map[string][]string, closed bool) {
 	if s == nil {
 		return
 	}
@@ -31,22 +42,22 @@ func simplify(s *jsonschema.Schema, choices map[string][]string) {
 	if len(s.Types) == 2 {
 		s.Type, s.Types = s.Types[1], nil
 	}
-	if extra := s.AdditionalProperties; extra != nil && extra.Type == "" && extra.Types == nil {
+	if extra := s.AdditionalProperties; !closed && extra != nil && extra.Type == "" && extra.Types == nil {
 		s.AdditionalProperties = nil
 	}
 	for name, property := range s.Properties {
 		for _, choice := range choices[name] {
 			property.Enum = append(property.Enum, choice)
 		}
-		simplify(property, choices)
+		simplify(property, choices, closed)
 		if property.Type == "" { // any JSON, which clients want spelt out
 			for _, kind := range []string{"string", "object", "array", "number", "boolean"} {
 				property.AnyOf = append(property.AnyOf, &jsonschema.Schema{Type: kind})
 			}
 		}
 	}
-	simplify(s.Items, choices)
-	simplify(s.AdditionalProperties, choices)
+	simplify(s.Items, choices, closed)
+	simplify(s.AdditionalProperties, choices, closed)
 }
 
 // Describe names the kind of JSON value that t holds, such as "a whole number".
