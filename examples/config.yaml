@@ -1,6 +1,6 @@
 # Copy what you need to ~/.soloflow/config.yaml. Every setting is optional; docs/configuration.md explains them.
 
-default_agent: claude          # does the prompts of `soloflow-mcp run`
+default_agent: claude          # does the prompts of `soloflow-mcp run` that have no other agent
 
 disciplines:                   # who does each kind of prompt in a trusted workflow
   quick: {agent: claude, model: haiku, effort: low}

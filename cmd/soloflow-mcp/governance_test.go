@@ -190,7 +190,7 @@ agents:
   big: echo "$SOLOFLOW_DISCIPLINE"; grep previous; "$SOLOFLOW" list 2>&1 || true
 disciplines:
   quick: {agent: small, model: tiny}
-  deep: {agent: big}`)
+default_agent: big`)
 	home.Env = append(home.Env, "SOLOFLOW="+home.Binary)
 	home.Write("w.yaml", "steps: [{id: a, prompt: Fix the typo in the README title, retry_delay_seconds: 0}]")
 	wantFields(t, home.OK("run", "w.yaml", "--json"),

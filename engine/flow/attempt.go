@@ -50,8 +50,11 @@ func (w *Workflow) agent(s *Step) string {
 		return w.Agent
 	}
 	// A configured agent is only a preference, so it must not hold up an untrusted workflow.
-	if configured := w.rules.AgentFor(s.Discipline); configured != "" && w.Direct {
+	if configured := w.rules.AgentFor(s.Discipline); configured != "" && configured != def.Caller && w.Direct {
 		return configured
+	}
+	if w.Direct && w.Fallback != "" {
+		return w.Fallback
 	}
 	return def.Caller
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,8 +18,9 @@ type Run struct {
 	Resume bool
 	Holder string
 	// From reruns one step and its dependants.
-	From  string
-	Agent string
+	From string
+	// Agent and Fallback set those of the [Header] until the workflow ends.
+	Agent, Fallback string
 }
 
 func (r Run) apply(w *Workflow) error {
@@ -35,8 +37,11 @@ func (r Run) apply(w *Workflow) error {
 	if r.From != "" || r.Resume {
 		w.reopen()
 	}
-	if w.State == Draft || w.State == Running && r.Agent != "" {
-		w.Agent = r.Agent
+	if w.State == Draft {
+		w.Agent, w.Fallback = "", ""
+	}
+	if !w.State.Settled() {
+		w.Agent, w.Fallback = cmp.Or(r.Agent, w.Agent), cmp.Or(r.Fallback, w.Fallback)
 	}
 	if w.State != Draft {
 		return nil

@@ -42,7 +42,9 @@ type Header struct {
 	Direct bool `json:"direct,omitempty"`
 	// Worker is the holder that runs processes, until it leaves or is lost.
 	Worker string `json:"worker,omitempty"`
-	// Agent does the prompts that name no agent of their own.
+	// Agent does the prompts that name no agent of their own. Without it, Fallback
+	// does those whose discipline has none configured.
+	Fallback  string      `json:"fallback,omitempty"`
 	Agent     string      `json:"agent,omitempty"`
 	Subagents int         `json:"subagents,omitempty"` // attempts started
 	Usage     trace.Usage `json:"usage,omitzero"`

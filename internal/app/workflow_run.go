@@ -80,7 +80,11 @@ func (a *App) Run(ctx context.Context, w Waiter, r RunRequest) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	work, err := e.Run(ctx, w.Caller, r.WorkflowID, flow.Run{Resume: r.Resume, From: r.From, Agent: r.Agent}, w.patience(e, r.WaitSeconds))
+	run := flow.Run{Resume: r.Resume, From: r.From, Agent: r.Agent}
+	if w.Person() {
+		run.Fallback = a.config.DefaultAgent
+	}
+	work, err := e.Run(ctx, w.Caller, r.WorkflowID, run, w.patience(e, r.WaitSeconds))
 	if err != nil {
 		return Status{}, err
 	}
@@ -91,13 +95,13 @@ func (a *App) Run(ctx context.Context, w Waiter, r RunRequest) (Status, error) {
 }
 
 // Prepare turns what a person asked to run into a request: a file or template
-// becomes a new workflow, and prompts go to the configured agent by default.
+// becomes a new workflow.
 func (a *App) Prepare(ctx context.Context, name string, inputs map[string]json.RawMessage, r RunRequest) (RunRequest, error) {
 	e, err := a.engineFor(ctx, policy.Admin) // running from the command line trusts
 	if err != nil {
 		return r, err
 	}
-	r.Agent = strings.ToLower(cmp.Or(r.Agent, a.config.DefaultAgent))
+	r.Agent = strings.ToLower(r.Agent)
 	id, t, err := a.target(ctx, e, name)
 	switch err = cmp.Or(err, a.config.Agents().Check(r.Agent)); {
 	case err != nil:
