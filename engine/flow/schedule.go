@@ -118,13 +118,21 @@ func (w *Workflow) release(s *Step) {
 		w.settle(s, Completed, "")
 	case s.Node.Kind == def.Value:
 		w.begin(s, "")
-		output, err := s.Node.Result.Eval(w.scope(s))
-		if err != nil {
-			w.settle(s, Failed, err.Error())
-			return
-		}
-		w.conclude(s, Result{Output: output})
+		w.conclude(s, w.compute(s))
 	}
+}
+
+func (w *Workflow) compute(s *Step) Result {
+	const most = 64 << 20 // all of it is in memory until the commit
+	if w.computed > most {
+		return Result{Error: fmt.Sprintf("the values computed at one time are over the limit of %d MB; resume to go on", most>>20)}
+	}
+	output, err := s.Node.Result.Eval(w.scope(s))
+	if err != nil {
+		return Result{Error: err.Error()}
+	}
+	w.computed += len(output)
+	return Result{Output: output}
 }
 
 // expand fixes a group's list, unless it is being resumed, and admits its copies.

@@ -71,8 +71,9 @@ type Workflow struct {
 	active    map[State][]*Step
 
 	// Valid during Apply.
-	now     time.Time
-	changes Changes
+	now      time.Time
+	changes  Changes
+	computed int // bytes of values
 }
 
 // New returns a draft. To restore a stored workflow, fill in its header and

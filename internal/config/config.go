@@ -3,6 +3,8 @@
 package config
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -43,11 +45,13 @@ func Load(dir string) (c Config, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nothingMisnamed(dir)
 	}
+	var written json.RawMessage
 	if err == nil {
-		err = file.Decode(&c)
+		err = file.Decode(&written)
 	}
 	if err == nil {
-		err = file.Locate(c.validate())
+		err = document.Decode(written, &c)
+		return c, file.Locate(cmp.Or(err, c.validate(written)))
 	}
 	return c, err
 }

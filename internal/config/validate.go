@@ -2,11 +2,14 @@ package config
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/engine/agent"
 	"soloflow.invalid/soloflow.git/engine/def"
@@ -46,7 +49,7 @@ func rekey[V any](c *checker, m map[string]V, known []string, at ...any) map[str
 }
 
 // validate also settles the letter case of the names that it checks.
-func (c *Config) validate() error {
+func (c *Config) validate(written json.RawMessage) error {
 	var check checker
 	builtIn := append(agent.Names(), def.Caller)
 	for name, command := range c.Commands {
@@ -80,6 +83,11 @@ func (c *Config) validate() error {
 	c.Recall.Folders = rekey(&check, c.Recall.Folders, agent.Names(), "recall", "folders")
 	c.Recall.validate(&check)
 	validatePolicy(&check, &c.Policy)
+	for key, value := range gjson.ParseBytes(written).ForEach {
+		if strings.EqualFold(key.Str, "policy") && value.IsObject() {
+			validateLimits(&check, value, key.Str)
+		}
+	}
 	return check.err
 }
 
@@ -94,13 +102,19 @@ func validatePolicy(check *checker, p *policy.Policy) {
 		check.require(err == nil && pattern != "", "this is not a pattern", "write run, prompt, a discipline, or a step id with * and ?",
 			"policy", "require_approval_for", i)
 	}
-	for field, ok := range map[string]bool{
-		"max_parallel_workflows": p.MaxParallelWorkflows >= 0,
-		"max_run_seconds":        p.MaxRunSeconds >= 0,
-		"max_retries":            p.MaxRetries == nil || *p.MaxRetries >= 0,
-		"budget":                 p.Budget.Tokens >= 0 && p.Budget.CostUSD >= 0,
-		"daily_budget":           p.DailyBudget.Tokens >= 0 && p.DailyBudget.CostUSD >= 0,
-	} {
-		check.require(ok, "it cannot be negative", "remove it for no limit", "policy", field)
+}
+
+// validateLimits looks at the policy as it was written: once decoded, a limit
+// that is empty or 0 cannot be told from none.
+func validateLimits(check *checker, limits gjson.Result, at ...any) {
+	for key, value := range limits.ForEach {
+		at := append(slices.Clone(at), key.Str)
+		if value.IsObject() {
+			validateLimits(check, value, at...)
+		}
+		number, err := strconv.ParseFloat(value.String(), 64)
+		mayBeZero := strings.HasSuffix(strings.ToLower(key.Str), "retries")
+		check.require(value.Type != gjson.Null && (err != nil || number > 0 || number == 0 && mayBeZero),
+			"this is no usable limit", "write a number above 0, or remove the setting for no limit", at...)
 	}
 }

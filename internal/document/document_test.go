@@ -62,7 +62,7 @@ func TestMistakes(t *testing.T) {
 		"on: true\non: false":            `f:2: "on" is given twice`,
 		`{"on": true, "ON": false}`:      "given twice",
 		`{"-": "x"}`:                     "unknown field",
-		"on: true\nnames: a: b":          "f:2: not valid YAML",
+		"on: true\nnames: a: b":          "f:2: not valid YAML or JSON",
 		"on: true\n---\non: false":       "f:3: a second document",
 		"names: ! grep x":                `leading "!"`,
 		"any: {{ x }}":                   "a key must be plain text",

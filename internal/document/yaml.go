@@ -37,8 +37,8 @@ func parseYAML(text []byte) (root *yaml.Node, err error) {
 		if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
 			invalid.Err, invalid.line = errors.New(syntax.Message), syntax.Mark.Line
 		}
-		invalid.Err = fault.New(fault.Invalid, "not valid YAML: %w", invalid.Err).
-			WithHint(`indent with spaces, and put quotes around text that holds ": " or " #" or starts with a symbol`)
+		invalid.Err = fault.New(fault.Invalid, "not valid YAML or JSON: %w", invalid.Err).
+			WithHint(`indent with plain spaces, not tabs, and put quotes around text that holds ": " or " #" or starts with a symbol`)
 		return nil, invalid
 	}
 	for _, document := range documents {
