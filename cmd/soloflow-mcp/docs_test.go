@@ -134,6 +134,7 @@ func TestDocsRun(t *testing.T) {
 			for _, block := range blocks.FindAllStringSubmatch(text, -1) {
 				script += elsewhere.ReplaceAllString(block[1], "")
 			}
+			home.Write("../.claude/settings.json", "{}") // something for setup to find
 			err := errors.Join(os.Symlink(filepath.Join(harness.Root(t), "examples"), filepath.Join(home.Dir, "examples")),
 				os.Symlink(home.Binary, filepath.Join(home.Path, ".tools", "soloflow-mcp")))
 			cmd := exec.CommandContext(t.Context(), "sh", "-exc", script)

@@ -47,8 +47,10 @@ func TestLimitsHoldUnderACapOnMemoryAndTime(t *testing.T) {
 		"deep expression":   {"steps: [{id: a, value: '${{ " + strings.Repeat("(", 1_000_000) + " }}'}]", "not closed within"},
 		"endless schema":    {"steps: [{id: a, value: 1, output_schema: {$ref: '#'}}]", "output_schema"},
 		"large definition":  {"description: " + strings.Repeat("x", 40<<20), "over the limit of 4 MB"},
-		"aliases": {"inputs:\n  a0: &a0 [x]\n" + lines(60, func(i int) string { return fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d]", i+1, i) }),
-			"over the limit of 4 MB"},
+		"aliases": {
+			"inputs:\n  a0: &a0 [x]\n" + lines(60, func(i int) string { return fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d]", i+1, i) }),
+			"over the limit of 4 MB",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := harness.NewHome(t, binary)

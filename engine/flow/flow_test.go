@@ -59,10 +59,10 @@ func (r *rig) do(commands ...Command) []Work {
 	return changes.Work
 }
 
-func (r *rig) refuses(code fault.Code, command Command) {
+func (r *rig) refuses(command Command) {
 	r.t.Helper()
-	if _, err := r.Apply(r.now, command); err == nil || fault.CodeOf(err) != code {
-		r.t.Errorf("%+v gave %v, want a refusal as %s", command, err, code)
+	if _, err := r.Apply(r.now, command); err == nil || fault.CodeOf(err) != fault.Conflict {
+		r.t.Errorf("%+v gave %v, want a refusal", command, err)
 	}
 }
 
@@ -85,8 +85,8 @@ func (r *rig) done(holder, id, output string) Report {
 	return Report{Holder: r.as(holder), Work: id, Result: Result{Output: document.Quote(output)}}
 }
 
-func (r *rig) failed(holder, id string) Report {
-	return Report{Holder: r.as(holder), Work: id, Result: Result{Error: "broke"}}
+func (r *rig) failed(id string) Report {
+	return Report{Holder: r.as("me"), Work: id, Result: Result{Error: "broke"}}
 }
 
 func (r *rig) step(id string) *Step {
@@ -138,8 +138,8 @@ func TestThereAreNoWaves(t *testing.T) {
 func TestFailureSkipsOnlyWhatIsDownstream(t *testing.T) {
 	r := start(t, policy.Policy{}, `steps: [{id: a, run: x}, {id: b, needs: a, value: 1}, {id: c, needs: b, value: 1}, {id: d, run: x}]`)
 	r.claim("me", "a", "d")
-	r.refuses(fault.Conflict, r.done("me", "b", "early"))
-	r.do(r.failed("me", "a"))
+	r.refuses(r.done("me", "b", "early"))
+	r.do(r.failed("a"))
 	r.is("running: failed skipped skipped running")
 	r.do(r.done("me", "d", "kept"), Run{})
 	r.is("failed: failed skipped skipped completed")
@@ -161,7 +161,7 @@ func TestRetriesBackOffAndMoveUp(t *testing.T) {
 		if work.Discipline != discipline || work.Attempt != i+1 || strings.Contains(work.Prompt, "broke") != (i > 0) {
 			t.Errorf("attempt %d is %+v", i+1, work)
 		}
-		r.do(r.failed("me", "a"))
+		r.do(r.failed("a"))
 		r.now = r.now.Add(time.Second<<i - time.Millisecond)
 		r.claim("me")
 		r.now = r.now.Add(time.Millisecond)
@@ -172,7 +172,7 @@ func TestRetriesBackOffAndMoveUp(t *testing.T) {
 func TestAClockSetBackDoesNotStrandARetry(t *testing.T) {
 	r := start(t, policy.Policy{}, `steps: [{id: a, prompt: x}]`)
 	r.claim("me", "a")
-	r.do(r.failed("me", "a"))
+	r.do(r.failed("a"))
 	r.now = r.now.AddDate(-1, 0, 0)
 	r.claim("me", "a")
 }
@@ -182,7 +182,7 @@ func TestClaims(t *testing.T) {
 	r.claim("a", "p", "c")
 	r.claim("a", "p", "c")
 	r.claim("b")
-	r.refuses(fault.Conflict, r.done("b", "p", "not mine"))
+	r.refuses(r.done("b", "p", "not mine"))
 
 	r.gone["a"] = true
 	if work := r.claim("b", "p")[0]; !work.Interrupted || work.Attempt != 1 {
@@ -192,13 +192,13 @@ func TestClaims(t *testing.T) {
 
 	r.do(Run{Resume: true, Holder: "c"})
 	r.claim("c", "p", "c")
-	r.refuses(fault.Conflict, r.done("b", "p", "too late"))
+	r.refuses(r.done("b", "p", "too late"))
 	stale := r.done("c", "p", "old")
 	stale.Attempt = 1
-	r.refuses(fault.Conflict, stale)
+	r.refuses(stale)
 
 	r.do(r.done("c", "p", "yes"), r.done("c", "p", "yes"))
-	r.refuses(fault.Conflict, r.done("c", "p", "no"))
+	r.refuses(r.done("c", "p", "no"))
 	r.do(Report{Holder: r.as("c"), Work: "c", Handoff: "needs docker"})
 	r.claim("d", "c")
 }
@@ -212,7 +212,7 @@ func TestACheckIsNotSatisfiedByARepeatedReport(t *testing.T) {
 	}
 	r.do(r.done("me", "a", "done"))
 	r.is("running: running")
-	r.do(r.failed("me", "a[check]"))
+	r.do(r.failed("a[check]"))
 	r.contains(r.claim("me", "a")[0].Prompt, "the check `make test` failed: broke")
 	r.do(r.done("me", "a", "mended"))
 	r.claim("me", "a[check]")
@@ -242,7 +242,7 @@ func TestCopiesFailAndResumeOneByOne(t *testing.T) {
 max_parallel: 2
 steps: [{id: e, for_each: [a, b, c, d], when: item != "d", prompt: "fix ${{ item }}", max_retries: 0}]`)
 	r.contains(r.claim("me", "e[0]", "e[1]")[1].Prompt, "fix b")
-	r.do(r.failed("me", "e[1]"), r.done("me", "e[0]", "A"))
+	r.do(r.failed("e[1]"), r.done("me", "e[0]", "A"))
 	r.claim("me", "e[2]")
 	r.do(r.done("me", "e[2]", "C"))
 	r.is("failed: failed completed failed completed skipped")
@@ -278,10 +278,10 @@ func TestAnApprovalCoversOneExecution(t *testing.T) {
 	r.is("failed: completed failed skipped")
 
 	r.do(Run{Resume: true}, Run{From: "a"})
-	r.refuses(fault.Conflict, Decide{Step: "g", Asked: 2, Approve: true})
+	r.refuses(Decide{Step: "g", Asked: 2, Approve: true})
 	r.do(Decide{Step: "g", Asked: 3, Approve: true})
 	r.claim("me", "g")
-	r.do(r.failed("me", "g"))
+	r.do(r.failed("g"))
 	r.is("completed: completed failed completed")
 	r.do(Run{Resume: true})
 	r.is("running: completed waiting completed")
@@ -310,7 +310,7 @@ func TestPolicy(t *testing.T) {
 		if work := r.claim("me", "a")[0]; work.Discipline != "deep" {
 			t.Errorf("routed to %s", work.Discipline)
 		}
-		report := r.failed("me", "a")
+		report := r.failed("a")
 		report.Effort = &Effort{Usage: trace.Usage{InputTokens: 50}}
 		r.do(report)
 	}
@@ -326,7 +326,7 @@ func TestWhoMayStartAProcess(t *testing.T) {
 		t.Fatalf("an untrusted workflow gave %+v", work)
 	}
 	work := r.do(Trust{}, Permit{Exec: policy.ExecTrusted}, Dispatch{Worker: "w"})
-	r.refuses(fault.Conflict, r.done("me", "sub", "forged"))
+	r.refuses(r.done("me", "sub", "forged"))
 
 	var reset []string
 	r.do(Amend{parse(t, `steps: [{id: c, run: evil}]`), &reset})

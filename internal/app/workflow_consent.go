@@ -90,7 +90,7 @@ func (a *App) Decide(ctx context.Context, w Waiter, q *Question, answer Answer) 
 	if err != nil {
 		return Status{}, err
 	}
-	return afterMove(ctx, e, w.Caller, q.WorkflowID, work, 0)
+	return afterMove(ctx, e, w, q.WorkflowID, work, 0)
 }
 
 // TrustResult says what a person is asked to trust, or has trusted.

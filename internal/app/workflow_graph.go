@@ -41,9 +41,14 @@ func (g guide) mermaid() string {
 		state        flow.State
 		fill, stroke string
 	}{
-		{flow.Pending, "#f6f8fa", "#8c959f"}, {flow.Ready, "#ddf4ff", "#54aeff"}, {flow.Running, "#b6e3ff", "#0969da"},
-		{flow.Waiting, "#fff8c5", "#bf8700"}, {flow.Completed, "#dafbe1", "#1a7f37"}, {flow.Failed, "#ffebe9", "#cf222e"},
-		{flow.Skipped, "#eaeef2", "#afb8c1"}, {flow.Cancelled, "#d0d7de", "#57606a"},
+		{flow.Pending, "#f6f8fa", "#8c959f"},
+		{flow.Ready, "#ddf4ff", "#54aeff"},
+		{flow.Running, "#b6e3ff", "#0969da"},
+		{flow.Waiting, "#fff8c5", "#bf8700"},
+		{flow.Completed, "#dafbe1", "#1a7f37"},
+		{flow.Failed, "#ffebe9", "#cf222e"},
+		{flow.Skipped, "#eaeef2", "#afb8c1"},
+		{flow.Cancelled, "#d0d7de", "#57606a"},
 	} {
 		if g.Count(class.state) > 0 {
 			fmt.Fprintf(&b, "    classDef %s fill:%s,stroke:%s,color:#1f2328\n", class.state, class.fill, class.stroke)

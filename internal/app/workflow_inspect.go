@@ -68,7 +68,7 @@ func (a *App) Status(ctx context.Context, w Waiter, r StatusRequest) (status Sta
 		}
 	}
 	err = e.View(ctx, r.WorkflowID, func(workflow *engine.Workflow) error {
-		status, err = guide{e, workflow, w.Caller}.inspect(r, spans)
+		status, err = guide{e, workflow, w.Caller}.inspect(r, w.extent(full), spans)
 		return err
 	})
 	return status, err
@@ -83,11 +83,7 @@ func stalled(e *engine.Engine, caller Caller, w *engine.Workflow) bool {
 	})
 }
 
-func (g guide) inspect(r StatusRequest, spans trace.Trace) (status Status, err error) {
-	x := full
-	if g.caller.Person() {
-		x = everything
-	}
+func (g guide) inspect(r StatusRequest, x extent, spans trace.Trace) (status Status, err error) {
 	if r.StepID == "" && r.View == "" {
 		x.offset = r.Offset
 		return g.status(x), nil
@@ -109,7 +105,7 @@ func (g guide) inspect(r StatusRequest, spans trace.Trace) (status Status, err e
 		if err != nil {
 			return status, err
 		}
-		status.Steps, status.Step = []StepStatus{g.step(s, maxLabel)}, g.detail(s, spans, room/10)
+		status.Steps, status.Step = []StepStatus{g.step(s, maxLabel, maxLabel)}, g.detail(s, spans, room/10)
 		room -= size(status.Step) + size(status.Steps)
 		status.Step.Output = g.MaskJSON(g.Output(s))
 		if len(status.Step.Output) > room || r.Offset > 0 {

@@ -100,12 +100,12 @@ func reportCall(id, step string, attempt int) string {
 
 // toolCall spells out a call of a workflow tool, with more arguments as names and values.
 func toolCall(tool, id string, arguments ...any) string {
-	call := "soloflow_" + tool + ` {"workflow_id":"` + id + `"`
+	call := fmt.Appendf(nil, `soloflow_%s {"workflow_id":%q`, tool, id)
 	for pair := range slices.Chunk(arguments, 2) {
 		value, _ := document.Marshal(pair[1]) // text, a number or a bool
-		call += fmt.Sprintf(`,"%s":%s`, pair[0], value)
+		call = fmt.Appendf(call, `,"%s":%s`, pair[0], value)
 	}
-	return call + "}"
+	return string(call) + "}"
 }
 
 // command spells out a command line that is safe to paste.

@@ -30,6 +30,8 @@ type Waiter struct {
 	Caller
 	// CanAsk says that the front end can put an approval to a person.
 	CanAsk bool
+	// Table says that the status is for a table, which shows only the start of each output.
+	Table bool
 	// Progress, if set, is given the status now and then during the wait.
 	Progress func(Status)
 }
@@ -45,6 +47,17 @@ func (w Waiter) limit(seconds *float64, otherwise time.Duration) time.Duration {
 		return def.Seconds(*seconds)
 	}
 	return min(def.Seconds(*seconds), maxWait)
+}
+
+// extent returns how much to show. Only an agent's reply has to be small.
+func (w Waiter) extent(forAgent extent) extent {
+	switch {
+	case !w.Person():
+		return forAgent
+	case w.Table:
+		return table
+	}
+	return everything
 }
 
 func (w Waiter) observer(e *engine.Engine) func(*engine.Workflow) {
@@ -89,9 +102,9 @@ func (a *App) Run(ctx context.Context, w Waiter, r RunRequest) (Status, error) {
 		return Status{}, err
 	}
 	if i := slices.IndexFunc(work, func(piece flow.Work) bool { return piece.ID == r.StepID }); i >= 0 {
-		return afterMove(ctx, e, w.Caller, r.WorkflowID, work[i:i+1], r.Offset)
+		return afterMove(ctx, e, w, r.WorkflowID, work[i:i+1], r.Offset)
 	}
-	return afterMove(ctx, e, w.Caller, r.WorkflowID, work, 0)
+	return afterMove(ctx, e, w, r.WorkflowID, work, 0)
 }
 
 // Prepare turns what a person asked to run into a request: a file or template
@@ -150,7 +163,7 @@ func (a *App) Report(ctx context.Context, w Waiter, r ReportRequest) (Status, er
 	if err != nil {
 		return Status{}, err
 	}
-	return afterMove(ctx, e, w.Caller, r.WorkflowID, work, 0)
+	return afterMove(ctx, e, w, r.WorkflowID, work, 0)
 }
 
 func (r ReportRequest) validate() error {
@@ -201,15 +214,13 @@ func (a *App) Cancel(ctx context.Context, caller Caller, r CancelRequest) (resul
 }
 
 // afterMove returns the status that answers a run, a report or a decision.
-func afterMove(ctx context.Context, e *engine.Engine, caller Caller, id string, work []flow.Work, offset int) (status Status, err error) {
+func afterMove(ctx context.Context, e *engine.Engine, waiter Waiter, id string, work []flow.Work, offset int) (status Status, err error) {
 	err = e.View(ctx, id, func(w *engine.Workflow) error {
-		extent := summary
-		if caller.Person() {
-			extent = everything
-		} else if len(work) > 0 {
-			extent = glance
+		x := waiter.extent(summary)
+		if len(work) > 0 {
+			x = glance
 		}
-		status = guide{e, w, caller}.status(extent)
+		status = guide{e, w, waiter.Caller}.status(x)
 		status.handOver(work, offset)
 		return nil
 	})

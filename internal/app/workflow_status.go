@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 
 	"soloflow.invalid/soloflow.git/engine/def"
@@ -74,6 +73,7 @@ type StepStatus struct {
 type extent struct {
 	room   int // bytes for the steps
 	offset int // steps to pass over
+	output int // bytes for each output, if they do not share the room
 	// active leaves out, in a large workflow, the steps that need no attention.
 	active bool
 }
@@ -82,7 +82,8 @@ var (
 	glance     = extent{room: 2500, active: true} // beside work, whose prompt has the outputs that matter
 	summary    = extent{room: 12_000}
 	full       = extent{room: MaxReply - 3500}
-	everything = extent{room: math.MaxInt}
+	everything = extent{room: 64 << 20} // for a person's scripts
+	table      = extent{room: 64 << 20, output: 2 * maxLabel}
 )
 
 // maxLabel is how much of a name or a reason stands in a list.
@@ -103,7 +104,7 @@ func (g guide) status(x extent) Status {
 			s.Hint = "Only the user can approve: show them the question and the command, and do not run it yourself."
 		}
 	}
-	s.Steps = g.steps(g.shown(x), x.room)
+	s.Steps = g.steps(g.shown(x), x)
 
 	next := max(x.offset, 0) + len(s.Steps)
 	switch missing := s.Progress.Total - next; {
@@ -156,21 +157,22 @@ func overhead(s *flow.Step) int {
 }
 
 // steps describes the steps, whose outputs, errors and questions share what room is left.
-func (g guide) steps(shown []*flow.Step, room int) []StepStatus {
+func (g guide) steps(shown []*flow.Step, x extent) []StepStatus {
+	room := x.room
 	var sizes []int
 	for _, s := range shown {
 		// Escaping can lengthen a text; an output is JSON already.
-		room, sizes = room-overhead(s), append(sizes, s.Size, 2*len(s.Error), 2*len(s.Question))
+		room, sizes = room-overhead(s), append(sizes, min(s.Size, cmp.Or(x.output, s.Size)), 2*len(s.Error), 2*len(s.Question))
 	}
 	share := flow.Share(room, sizes)
 	steps := make([]StepStatus, len(shown))
 	for i, s := range shown {
-		steps[i] = g.step(s, share)
+		steps[i] = g.step(s, share, cmp.Or(x.output, share))
 	}
 	return steps
 }
 
-func (g guide) step(s *flow.Step, room int) StepStatus {
+func (g guide) step(s *flow.Step, room, outputRoom int) StepStatus {
 	status := StepStatus{
 		ID: s.ID, Name: g.excerpt(s.Node.Name, maxLabel), State: s.State, Kind: kindOf(s.Node), Attempts: s.Attempts,
 		Gated: s.Node.Kind != def.Approval && (s.Node.Approval != "" || s.Asked > 0), Discipline: cmp.Or(s.Discipline, s.Node.Discipline),
@@ -186,12 +188,12 @@ func (g guide) step(s *flow.Step, room int) StepStatus {
 		return status
 	}
 	output := g.Output(s)
-	if s.Size <= room {
+	if s.Size <= outputRoom {
 		status.Output = g.MaskJSON(output)
 		return status
 	}
 	text := document.Text(output)
-	head := g.excerpt(text, room)
+	head := g.excerpt(text, outputRoom)
 	status.Output, status.OutputCut = document.Quote(head), max(len(text)-len(head), 1)
 	return status
 }

@@ -90,12 +90,12 @@ func parseInputs(pairs []string) (map[string]json.RawMessage, error) {
 // follow shows a run while move waits for it, and ends with the status that scripts go by.
 func (c *cli) follow(ctx context.Context, id string, move func(app.Waiter) (app.Status, error)) error {
 	display := c.newDisplay()
-	status, err := move(app.Waiter{Progress: display.progress()})
+	status, err := move(app.Waiter{Table: !c.json, Progress: display.progress()})
 	display.clear()
 	if errors.Is(context.Cause(ctx), errInterrupted) {
 		ctx := context.WithoutCancel(ctx)
 		if _, err = c.app.Cancel(ctx, app.Caller{}, app.CancelRequest{WorkflowID: id}); err == nil {
-			status, err = c.app.Status(ctx, app.Waiter{}, app.StatusRequest{WorkflowID: id})
+			status, err = c.app.Status(ctx, app.Waiter{Table: !c.json}, app.StatusRequest{WorkflowID: id})
 		}
 	} else if ctx.Err() != nil {
 		fmt.Fprintf(c.stderr, "Workflow %s goes on in the background.\n", id)

@@ -53,7 +53,7 @@ func (c *cli) statusCommand() *cobra.Command {
 		if r.View == "trace" && !c.json {
 			return c.printTrace(cmd.Context(), r.WorkflowID, "tree")
 		}
-		var waiter app.Waiter
+		waiter := app.Waiter{Table: !c.json}
 		display := c.newDisplay()
 		if r.WaitSeconds = wait(); watch {
 			waiter.Progress, r.WaitSeconds = display.show, cmp.Or(r.WaitSeconds, new(math.MaxFloat64))

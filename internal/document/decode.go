@@ -58,7 +58,7 @@ func (d decoder) decode(from gjson.Result, to reflect.Value) error {
 	if from.Type == gjson.Null {
 		return nil
 	}
-	ok := true
+	var ok bool
 	switch to.Kind() {
 	case reflect.Pointer:
 		to.Set(reflect.New(to.Type().Elem()))
@@ -114,7 +114,12 @@ func decodeScalar(from gjson.Result, to reflect.Value) bool {
 		i := slices.Index([]string{"false", "true", "no", "yes", "off", "on"}, strings.ToLower(text))
 		to.SetBool(i%2 == 1)
 		return i >= 0
+	default:
+		return decodeNumber(text, to)
 	}
+}
+
+func decodeNumber(text string, to reflect.Value) bool {
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if to.CanFloat() {
 		to.SetFloat(number)

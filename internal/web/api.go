@@ -26,8 +26,12 @@ func calls(a *app.App) map[string]call {
 			})
 		},
 		"workflows": func(ctx context.Context, q url.Values) (any, error) { return a.Runs(ctx, int(number(q, "limit"))) },
-		"workflow":  func(ctx context.Context, q url.Values) (any, error) { return a.Board(ctx, q.Get("id"), number(q, "seen")) },
-		"step":      func(ctx context.Context, q url.Values) (any, error) { return a.StepSheet(ctx, q.Get("id"), q.Get("step")) },
+		"workflow": func(ctx context.Context, q url.Values) (any, error) {
+			return a.Board(ctx, q.Get("id"), number(q, "seen"))
+		},
+		"step": func(ctx context.Context, q url.Values) (any, error) {
+			return a.StepSheet(ctx, q.Get("id"), q.Get("step"))
+		},
 	}
 }
 
