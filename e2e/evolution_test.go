@@ -77,8 +77,9 @@ func TestAgentMarksASpan(t *testing.T) {
 			s := packingSandbox(t)
 			turns := []Turn{shell(client, "touch before"), UseSoloFlow(client, "soloflow_skill", Args{"action": "begin", "name": "pack-it"})}
 			turns = append(turns, packWith(client, "1.0.0")...)
-			s.Script(On("record this", append(turns,
-				UseSoloFlow(client, "soloflow_skill", Args{"action": "end"}),
+			end := UseSoloFlow(client, "soloflow_skill", Args{"action": "end"})
+			end.DelayMS = 1500 // Claude Code writes its log a moment late, which only an instant model would notice
+			s.Script(On("record this", append(turns, end,
 				UseSoloFlow(client, "soloflow_skill", Args{"action": "generate", "name": "pack-it"}),
 				Turn{Text: "Recorded."})...))
 			s.OK(headless[client] + " 'record this'")
