@@ -159,7 +159,7 @@ func (d *driver) step(ctx context.Context, commands func(*sqlite.Tx, *Workflow) 
 	}
 	prepared := work[:0]
 	for _, piece := range work {
-		switch err := d.prepare(ctx, place, &piece); {
+		switch err := d.prepare(ctx, d.by, place, &piece); {
 		case ctx.Err() != nil:
 			return nil, nil, ctx.Err()
 		case err != nil:

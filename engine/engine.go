@@ -43,7 +43,7 @@ type Options struct {
 	// Route returns the discipline for a prompt. It runs inside a transaction, so it must be quick.
 	Route func(prompt string) string
 	// Context returns the background material that a step's providers have for its prompt.
-	Context func(ctx context.Context, dir string, providers []string, prompt string) (string, error)
+	Context func(ctx context.Context, by Caller, dir string, providers []string, prompt string) (string, error)
 	// Providers are the names that a step's context may list, besides file:PATH.
 	Providers []string
 	// StartWorker starts a detached process that calls [Engine.Work].

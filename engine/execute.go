@@ -32,7 +32,7 @@ func (w *Workflow) site() site { return site{w.ID, w.Plan.Name, w.Dir} }
 
 // prepare does the slow part of handing work over, outside any transaction:
 // it asks the hooks, and adds the step's context to its prompt.
-func (e *Engine) prepare(ctx context.Context, place site, work *flow.Work) error {
+func (e *Engine) prepare(ctx context.Context, by Caller, place site, work *flow.Work) error {
 	if work.Check {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (e *Engine) prepare(ctx context.Context, place site, work *flow.Work) error
 	if len(work.Node.Context) == 0 {
 		return nil
 	}
-	background, err := e.opts.Context(ctx, place.Dir, work.Node.Context, work.Prompt)
+	background, err := e.opts.Context(ctx, by, place.Dir, work.Node.Context, work.Prompt)
 	if background != "" {
 		work.Prompt += "\n\n" + background
 	}
@@ -56,7 +56,7 @@ func blockedBy(err error) flow.Result {
 
 // execute carries out a command, a check or a sub-agent's prompt.
 func (e *Engine) execute(ctx context.Context, place site, owner *proc.Owner, work flow.Work) flow.Result {
-	if err := e.prepare(ctx, place, &work); err != nil {
+	if err := e.prepare(ctx, theWorker, place, &work); err != nil {
 		return blockedBy(err)
 	}
 	limit := cmp.Or(def.Seconds(work.Node.TimeoutSeconds), defaultTimeout)
@@ -85,9 +85,9 @@ func runCommand(ctx context.Context, command proc.Command) flow.Result {
 	stdout, stderr := &proc.Capture{Limit: flow.MaxOutput}, &proc.Capture{Limit: flow.MaxMessage}
 	command.Stdout, command.Stderr = stdout, stderr
 	err := command.Run(ctx)
-	output, cut := captured(stdout)
-	result := flow.Result{Output: document.Quote(strings.TrimSuffix(output, "\n")), Cut: cut}
-	result.Stderr, _ = captured(stderr)
+	head, missing, tail := stdout.Ends()
+	output := flow.Elide(head, missing, tail)
+	result := flow.Result{Output: document.Quote(strings.TrimSuffix(output, "\n")), Cut: missing > 0, Stderr: flow.Elide(stderr.Ends())}
 	if _, started := errors.AsType[*exec.ExitError](err); started {
 		// Test runners explain themselves on standard output, and most programs on standard error.
 		result.Error = strings.TrimSuffix(err.Error()+": "+lastLines(cmp.Or(strings.TrimSpace(result.Stderr), output)), ": ")
@@ -95,14 +95,6 @@ func runCommand(ctx context.Context, command proc.Command) flow.Result {
 		return notStarted(command, err)
 	}
 	return result
-}
-
-func captured(c *proc.Capture) (text string, cut bool) {
-	head, missing, tail := c.Ends()
-	if missing == 0 {
-		return head + tail, false
-	}
-	return flow.Elide(head, missing, tail), true
 }
 
 // lastLines returns the end of text. It cuts between lines, so that no secret loses the name that marks it.

@@ -22,18 +22,19 @@ type Summary struct {
 	Dir       string     `json:"dir"`
 	CreatedAt float64    `json:"created_at"`
 	UpdatedAt float64    `json:"updated_at"`
+	Error     string     `json:"-"` // masked
 }
 
 // List returns up to limit workflows in the given states: those of dir first,
 // and the last updated first.
 func (e *Engine) List(ctx context.Context, dir string, states []flow.State, limit int) (all []Summary, err error) {
-	const query = "SELECT id, name, state, step_count, dir, created_at / 1e6, updated_at / 1e6 FROM workflows "
+	const query = "SELECT id, name, state, step_count, dir, created_at / 1e6, updated_at / 1e6, coalesce(header ->> 'error', '') FROM workflows "
 	err = e.db.Read(ctx, func(tx *sqlite.Tx) error {
 		// Each query reads one end of an index, however long the history.
 		for _, state := range states {
 			for _, where := range []string{"WHERE dir = ? AND state = ?", "INDEXED BY workflows_by_state WHERE dir != ? AND state = ?"} {
 				found, err := sqlite.Collect(tx, func(s *Summary) []any {
-					return []any{&s.ID, &s.Name, &s.State, &s.StepCount, &s.Dir, &s.CreatedAt, &s.UpdatedAt}
+					return []any{&s.ID, &s.Name, &s.State, &s.StepCount, &s.Dir, &s.CreatedAt, &s.UpdatedAt, &s.Error}
 				}, query+where+" ORDER BY changed_at DESC LIMIT ?", dir, string(state), limit)
 				if all = append(all, found...); err != nil {
 					return err
@@ -106,7 +107,7 @@ func (e *Engine) Outcomes(ctx context.Context, after int64, limit int) (outcomes
 }
 
 func (o *Outcome) fill(w *Workflow) {
-	o.Dir, o.State, o.Error, o.Definition = w.Dir, w.State, w.Mask(w.Error), w.Plan.Definition
+	o.Dir, o.State, o.Error, o.Definition = w.Dir, w.State, w.Error, w.Plan.Definition
 	o.StartedAt, o.EndedAt = time.UnixMicro(cmp.Or(w.StartedAt, w.UpdatedAt.UnixMicro())), w.UpdatedAt
 	for i := range w.Plan.Nodes {
 		s := w.Slot(i, 0)

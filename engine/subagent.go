@@ -107,7 +107,7 @@ func (a Agents) run(ctx context.Context, command proc.Command, place site, work 
 	} else if err != nil && ctx.Err() == nil {
 		return notStarted(command, err)
 	}
-	diagnostics, _ := captured(stderr)
+	diagnostics := flow.Elide(stderr.Ends())
 	reply := reader.Reply(status, diagnostics)
 	return flow.Result{
 		Output: document.Quote(reply.Text), Stderr: diagnostics, Error: reply.Error, Final: reply.Denied,

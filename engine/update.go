@@ -86,7 +86,7 @@ func (e *Engine) apply(tx *sqlite.Tx, w *Workflow, c *change) (_ []flow.Event, e
 	}
 
 	w.revision++
-	w.UpdatedAt = now
+	w.UpdatedAt, w.Error = now, w.Mask(w.Error) // lists show it without the plan that knows the secrets
 	if w.Plan != plan {
 		if err := w.replacePlan(tx); err != nil {
 			return nil, err

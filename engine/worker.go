@@ -32,6 +32,9 @@ func (e *Engine) Work(ctx context.Context, id string) error {
 	return nil
 }
 
+// theWorker is who a worker's changes are by.
+var theWorker = Caller{Client: "worker"}
+
 type worker struct {
 	*Engine
 	id      string
@@ -77,7 +80,7 @@ func (w *worker) dispatch(ctx context.Context, results []flow.Command) (left boo
 		place   site
 	)
 	err = w.update(ctx, change{
-		id: w.id, by: Caller{Client: "worker"}, commands: just(append(results, dispatch)...),
+		id: w.id, by: theWorker, commands: just(append(results, dispatch)...),
 		after: func(_ *sqlite.Tx, workflow *Workflow, changes *flow.Changes) error {
 			started, place, left = changes.Work, workflow.site(), workflow.Worker == ""
 			return nil

@@ -176,8 +176,7 @@ func (s *Store) scrub(ctx context.Context) error {
 			return tx.Exec(`INSERT INTO memory_words (memory_words) VALUES ('rebuild')`)
 		})
 	}
-	// Even with secure_delete, a row that moved between pages leaves a copy behind.
-	return cmp.Or(err, s.db.Maintain(ctx, "VACUUM"), s.db.Scrub(ctx))
+	return cmp.Or(err, s.db.Scrub(ctx))
 }
 
 // List returns the memories that will be remembered longest: the notes, pinned

@@ -122,10 +122,6 @@ func (x *Index) upkeep(ctx context.Context) error {
 	if err != nil || residue == 0 {
 		return err
 	}
-	// Rows that moved between pages leave copies in the unused parts of those.
-	if err := x.db.Maintain(ctx, "VACUUM"); err != nil {
-		return err
-	}
 	if err := x.db.Scrub(ctx); err != nil {
 		return err
 	}

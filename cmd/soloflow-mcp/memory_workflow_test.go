@@ -121,7 +121,7 @@ func TestAStepGetsItsContext(t *testing.T) {
 	for provider, why := range map[string]string{"file:link": "outside the workflow's folder", "broken": "no tickets today"} {
 		expectText(t, prompted(c, provider).Text, `"state":"failed"`, why, "!not for steps")
 	}
-	expectText(t, prompted(h.Serve("--exec", "never"), "shout").Text, "starts none", "!FIX THE")
+	expectText(t, prompted(h.Serve("--exec", "never"), "shout").Text, "may start none", "!FIX THE")
 
 	// The context is the workflow's project's, wherever it is run from.
 	id := c.OK("soloflow_create", harness.Args{"steps": []harness.Args{{"id": "a", "prompt": "flaky checkout", "context": []string{"memory"}}}}).Get("workflow_id").Str

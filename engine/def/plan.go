@@ -1,6 +1,7 @@
 package def
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -82,7 +83,8 @@ func Compile(d Definition) (*Plan, error) {
 // Load rebuilds a plan from the JSON of a definition that [Compile] accepted.
 // It leaves the costly checks out, and compiles expressions on first use.
 func Load(stored []byte) (*Plan, error) {
-	var d Definition
+	// Growing the list would cost as much as parsing it.
+	d := Definition{Steps: make([]Step, 0, min(bytes.Count(stored, []byte(`{"id":`)), MaxSteps))}
 	if err := json.Unmarshal(stored, &d); err != nil {
 		return nil, err
 	}

@@ -43,9 +43,21 @@ func Shorten(text string, limit int) string {
 	return Elide(text[:limit/2], int64(len(text)-limit), text[len(text)-limit/2:])
 }
 
-// Elide joins the two ends of a text whose middle is missing.
+// Elide joins the two ends of a text whose middle may be missing. The words
+// that the cut went through go too: half a secret has no shape to be masked by.
 func Elide(head string, missing int64, tail string) string {
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n… %d bytes cut …\n%s", head, missing, tail), "")
+	const longestWord = 512
+	if missing == 0 {
+		return head + tail
+	}
+	missing += int64(len(head) + len(tail))
+	if i := strings.LastIndexAny(head, " \n"); i >= 0 && len(head)-i < longestWord {
+		head = head[:i]
+	}
+	if i := strings.IndexAny(tail, " \n"); i >= 0 && i < longestWord {
+		tail = tail[i+1:]
+	}
+	return strings.ToValidUTF8(fmt.Sprintf("%s\n… %d bytes cut …\n%s", head, missing-int64(len(head)+len(tail)), tail), "")
 }
 
 // scope returns what the expressions of s see.

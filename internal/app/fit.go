@@ -50,5 +50,14 @@ func clip(text string, room int) (head string, rest int) {
 	return text, 0
 }
 
+// ellipsis is clip for text that people read, which shows that it was cut.
+func ellipsis(text string, room int) string {
+	if _, rest := clip(text, room); rest > 0 {
+		text, _ = clip(text, room-len("…"))
+		text += "…"
+	}
+	return text
+}
+
 // from returns text from a byte offset that a caller gave.
 func from(text string, offset int) string { return text[min(max(offset, 0), len(text)):] }

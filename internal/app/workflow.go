@@ -13,7 +13,6 @@ import (
 	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/engine/proc"
-	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/router"
 )
 
@@ -70,12 +69,4 @@ func (a *App) Work(ctx context.Context, id string) error {
 	log := zerolog.New(file)
 	log.Error().Timestamp().Str("workflow", id).Msg(Refuse(err).Error)
 	return cmp.Or(err, file.Close())
-}
-
-// userTemplates is the folder of the templates that every project sees.
-func (a *App) userTemplates() string { return filepath.Join(a.Env.Data, "workflows") }
-
-func (a *App) library() engine.Library {
-	project := func(dir string) string { return filepath.Join(dir, ".soloflow", "workflows") }
-	return slices.Compact(engine.Library{project(a.Env.Dir), project(cmp.Or(repo.Checkout(a.Env.Dir), a.Env.Dir)), a.userTemplates()})
 }

@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/fault"
-	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
 const defaultListed = 50
@@ -44,15 +41,6 @@ type ListResult struct {
 type ListedWorkflow struct {
 	engine.Summary
 	Advice
-}
-
-// ListedTemplate is a template that soloflow_create can use.
-type ListedTemplate struct {
-	Name        string   `json:"name"`
-	Description string   `json:"description,omitempty"`
-	Inputs      []string `json:"inputs,omitempty"`
-	Path        string   `json:"path"`
-	Error       string   `json:"error,omitempty"` // why it cannot be read
 }
 
 // List returns workflows and templates.
@@ -102,8 +90,8 @@ func (a *App) Workflows(ctx context.Context, caller Caller, limit int, states ..
 	}
 	listed := make([]ListedWorkflow, 0, len(summaries))
 	for _, summary := range summaries {
-		entry := ListedWorkflow{Summary: summary}
-		if summary.State != flow.Completed {
+		entry := ListedWorkflow{summary, adviseAtRest(caller, summary.ID, summary.State, summary.Error)}
+		if summary.State == flow.Running {
 			err := e.View(ctx, summary.ID, func(w *engine.Workflow) error {
 				entry.State, entry.Advice = w.State, guide{e, w, caller}.advise()
 				return nil
@@ -119,43 +107,4 @@ func (a *App) Workflows(ctx context.Context, caller Caller, limit int, states ..
 		}
 	}
 	return listed, nil
-}
-
-func (a *App) templates() []ListedTemplate {
-	listed := []ListedTemplate{}
-	for _, entry := range a.library().Entries() {
-		t, err := engine.ReadTemplate(entry.Path)
-		item := ListedTemplate{Name: entry.Name, Path: entry.Path, Inputs: slices.Sorted(maps.Keys(t.Inputs))}
-		if item.Description, _ = clip(redact.Text(t.Description), maxLabel); err != nil {
-			item.Error, _ = clip(Refuse(err).Error, maxLabel)
-		}
-		listed = append(listed, item)
-	}
-	return listed
-}
-
-// PruneResult counts the finished workflows that were, or would be, deleted.
-type PruneResult struct {
-	Count int `json:"count"`
-}
-
-// Prunable counts the finished workflows that were last updated before a time.
-func (a *App) Prunable(ctx context.Context, before time.Time) (result PruneResult, err error) {
-	e, err := a.engineFor(ctx, policy.Delete)
-	if err == nil {
-		result.Count, err = e.Prunable(ctx, before)
-	}
-	return result, err
-}
-
-// Prune deletes what Prunable counts.
-func (a *App) Prune(ctx context.Context, before time.Time) (result PruneResult, err error) {
-	e, err := a.engineFor(ctx, policy.Delete)
-	if err == nil {
-		err = a.beforePrune(ctx)
-	}
-	if err == nil {
-		result.Count, err = e.Prune(ctx, before)
-	}
-	return result, err
 }

@@ -26,15 +26,21 @@ type Advice struct {
 }
 
 func (g guide) advise() Advice {
-	switch g.State {
-	case flow.Draft:
-		return Advice{"it has not been started", g.run(false)}
-	case flow.Failed:
-		return Advice{g.excerpt(g.Error, maxLabel), g.run(true)}
-	case flow.Cancelled:
-		return Advice{"it was cancelled", g.run(true)}
-	case flow.Running:
+	if g.State == flow.Running {
 		return g.adviseRunning()
+	}
+	return adviseAtRest(g.caller, g.ID, g.State, g.Error)
+}
+
+// adviseAtRest needs none of a workflow's steps, so a list does not have to read them.
+func adviseAtRest(caller Caller, id string, state flow.State, failure string) Advice {
+	switch state {
+	case flow.Draft:
+		return Advice{"it has not been started", runCall(caller, id, false)}
+	case flow.Failed:
+		return Advice{ellipsis(failure, maxLabel), runCall(caller, id, true)}
+	case flow.Cancelled:
+		return Advice{"it was cancelled", runCall(caller, id, true)}
 	default:
 		return Advice{}
 	}
@@ -66,23 +72,23 @@ func (g guide) adviseRunning() Advice {
 	case g.NeedsTrust():
 		return Advice{"sub-agents are waiting for a session that may start processes", command("run", g.ID)}
 	case g.Worker != "" || g.NeedsWorker():
-		return Advice{Next: g.run(false)}
+		return Advice{Next: runCall(g.caller, g.ID, false)}
 	case held != nil:
-		return Advice{fmt.Sprintf("another agent is working on step %q; resume takes it over", held.ID), g.run(false)}
+		return Advice{fmt.Sprintf("another agent is working on step %q; resume takes it over", held.ID), runCall(g.caller, g.ID, false)}
 	}
-	return Advice{"it was amended", g.run(false)}
+	return Advice{"it was amended", runCall(g.caller, g.ID, false)}
 }
 
-func (g guide) run(resume bool) string {
+func runCall(caller Caller, id string, resume bool) string {
 	switch {
-	case g.caller.Person() && resume:
-		return command("run", g.ID, "--resume")
-	case g.caller.Person():
-		return command("run", g.ID)
+	case caller.Person() && resume:
+		return command("run", id, "--resume")
+	case caller.Person():
+		return command("run", id)
 	case resume:
-		return toolCall("run", g.ID, "resume", true)
+		return toolCall("run", id, "resume", true)
 	}
-	return toolCall("run", g.ID)
+	return toolCall("run", id)
 }
 
 // runByAgent is the next step where prompts may be waiting, which a person cannot do.
@@ -91,7 +97,7 @@ func (g guide) runByAgent() string {
 	if g.caller.Person() && prompts {
 		return toolCall("run", g.ID)
 	}
-	return g.run(false)
+	return runCall(g.caller, g.ID, false)
 }
 
 func reportCall(id, step string, attempt int) string {

@@ -91,7 +91,7 @@ const maxLabel = 300
 
 func (g guide) status(x extent) Status {
 	s := Status{
-		WorkflowID: g.ID, Name: g.Mask(g.Plan.Name), State: g.State, Dir: g.Dir, Error: g.excerpt(g.Error, 3*maxLabel),
+		WorkflowID: g.ID, Name: g.Mask(g.Plan.Name), State: g.State, Dir: g.Dir, Error: ellipsis(g.Error, 3*maxLabel),
 		Usage: g.Usage, Trusted: g.Trusted, CreatedAt: trace.Seconds(g.CreatedAt), UpdatedAt: trace.Seconds(g.UpdatedAt), Advice: g.advise(),
 		Progress: Progress{
 			g.Count(), g.Count(flow.Completed), g.Count(flow.Failed), g.Count(flow.Ready), g.Count(flow.Running),
@@ -216,10 +216,5 @@ func (g guide) excerpt(text string, room int) string {
 	if len(text)-longestSecret > room {
 		text = text[:room+longestSecret]
 	}
-	text = g.Mask(text)
-	if _, rest := clip(text, room); rest > 0 {
-		text, _ = clip(text, room-len("…"))
-		text += "…"
-	}
-	return text
+	return ellipsis(g.Mask(text), room)
 }

@@ -80,7 +80,7 @@ func TestMistakes(t *testing.T) {
 }
 
 func FuzzWrittenTextIsReadBack(f *testing.F) {
-	for _, text := range []string{"1.10", "yes", "null", "~", " a\nb\n", "! x", "a: b # c", "<<", "\u2028\x00", "2027-01-02", "a\r\n\n"} {
+	for _, text := range []string{"1.10", "yes", "null", "~", " a\nb\n", "! x", "a: b # c", "<<", "\u2028\x00", "a!\u2028b\nc", "2027-01-02", "a\r\n\n"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

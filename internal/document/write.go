@@ -40,9 +40,10 @@ func node(value gjson.Result) *yaml.Node {
 	return n
 }
 
-// safeStyle quotes text that a block would not give back: one cannot begin with white space.
+// safeStyle quotes text that a block would not give back: one cannot begin with
+// white space, or hold the line breaks that only YAML knows.
 func safeStyle(text string) yaml.Style {
-	if text == "<<" || strings.TrimLeftFunc(text, unicode.IsSpace) != text {
+	if text == "<<" || strings.TrimLeftFunc(text, unicode.IsSpace) != text || strings.ContainsAny(text, otherBreaks) {
 		return yaml.DoubleQuotedStyle
 	}
 	return 0

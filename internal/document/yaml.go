@@ -12,6 +12,9 @@ import (
 	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
+// otherBreaks end a line for the YAML parser as \n does.
+const otherBreaks = "\r\u0085\u2028\u2029"
+
 // yamlToJSON keeps scalars as they were typed: 1.10 stays 1.10, and what JSON
 // has no number for (010, 0x1F, a date) stays text.
 func yamlToJSON(text []byte) ([]byte, error) {
@@ -21,8 +24,13 @@ func yamlToJSON(text []byte) ([]byte, error) {
 	}
 	var c converter
 	if bytes.ContainsRune(text, '!') {
-		for line := range bytes.Lines(text) {
-			c.lines = append(c.lines, bytes.Runes(line))
+		c.lines = [][]rune{nil}
+		for _, r := range strings.ReplaceAll(string(text), "\r\n", "\n") {
+			if last := len(c.lines) - 1; r == '\n' || strings.ContainsRune(otherBreaks, r) {
+				c.lines = append(c.lines, nil)
+			} else {
+				c.lines[last] = append(c.lines[last], r)
+			}
 		}
 	}
 	err = c.value(root, 0)

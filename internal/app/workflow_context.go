@@ -2,15 +2,13 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 
-	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/engine/proc"
-	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/memory"
@@ -27,7 +25,7 @@ const (
 
 // stepContext returns the background material for a step's prompt. An error
 // fails the step, since a prompt that asked for material may be wrong without it.
-func (a *App) stepContext(ctx context.Context, dir string, providers []string, prompt string) (string, error) {
+func (a *App) stepContext(ctx context.Context, caller Caller, dir string, providers []string, prompt string) (string, error) {
 	sources := make([]background.Source, len(providers))
 	for i, name := range providers {
 		var (
@@ -43,7 +41,7 @@ func (a *App) stepContext(ctx context.Context, dir string, providers []string, p
 		case name == "recall":
 			items, err = a.sessionsAbout(ctx, dir, prompt)
 		default:
-			text, err = a.askProvider(ctx, name, dir, prompt)
+			text, err = a.askProvider(ctx, caller, name, dir, prompt)
 		}
 		if err != nil {
 			return "", err
@@ -78,14 +76,14 @@ func (a *App) sessionsAbout(ctx context.Context, dir, prompt string) (items []st
 }
 
 // askProvider runs a command from the configuration, with the prompt as its input.
-func (a *App) askProvider(ctx context.Context, name, dir, prompt string) (string, error) {
+func (a *App) askProvider(ctx context.Context, caller Caller, name, dir, prompt string) (string, error) {
 	script, ok := a.config.Providers[name]
 	if !ok {
 		return "", fault.New(fault.NotFound, "the context provider %q is no longer configured", name).
 			WithHint("add it to context_providers in config.yaml, or amend the step")
 	}
-	if a.Env.Exec == policy.ExecNever {
-		return "", fault.New(fault.Denied, "the context provider %q is a command, and this server starts none", name).
+	if a.Env.Exec == policy.ExecNever || caller.ReadOnly {
+		return "", fault.New(fault.Denied, "the context provider %q is a command, and this session may start none", name).
 			WithHint("amend the step's context")
 	}
 	ctx, stop := context.WithTimeout(ctx, providerTimeout)
@@ -96,79 +94,8 @@ func (a *App) askProvider(ctx context.Context, name, dir, prompt string) (string
 		err = fmt.Errorf("it ran for over %s", providerTimeout)
 	}
 	if err != nil {
-		return "", fault.New(fault.Invalid, "the context provider %q failed: %s", name, inOneLine(err.Error()+" "+captured(&stderr), contextItemTokens)).
+		return "", fault.New(fault.Invalid, "the context provider %q failed: %s", name, inOneLine(err.Error()+" "+flow.Elide(stderr.Ends()), contextItemTokens)).
 			WithHint("mend its command under context_providers in config.yaml, then resume")
 	}
-	return captured(&stdout), nil
-}
-
-// captured returns what c kept, without the lines that its cut went through:
-// half a secret may have no shape left to be masked by.
-func captured(c *proc.Capture) string {
-	head, missing, tail := c.Ends()
-	if missing > 0 {
-		head = head[:strings.LastIndexByte(head, '\n')+1]
-		_, tail, _ = strings.Cut(tail, "\n")
-	}
-	return strings.ToValidUTF8(head+tail, "\uFFFD")
-}
-
-// findTemplate returns the template with that name: a file, or else one that
-// memory has learned, which has no File or Digest.
-func (a *App) findTemplate(ctx context.Context, name string) (engine.Template, error) {
-	t, notFound := a.library().Find(name)
-	if fault.CodeOf(notFound) != fault.NotFound {
-		return t, notFound
-	}
-	store, err := a.memories(ctx)
-	if err != nil {
-		return t, err
-	}
-	m, err := store.Get(ctx, a.project(), name)
-	if err != nil && fault.CodeOf(err) != fault.Invalid { // a name that no key could be is just not found
-		return t, err
-	}
-	if m == nil || m.Definition == "" {
-		return t, a.suggestLearned(ctx, store, name, notFound)
-	}
-	if err := a.allow(ctx, policy.Read); err != nil {
-		return t, err
-	}
-	if err := document.Decode([]byte(m.Definition), &t.Definition); err != nil {
-		return t, err
-	}
-	if m.Inputs != "" {
-		err = json.Unmarshal([]byte(m.Inputs), &t.Inputs)
-	}
-	return t, err
-}
-
-// suggestLearned adds to notFound the learned template that name may have meant.
-func (a *App) suggestLearned(ctx context.Context, store *memory.Store, name string, notFound error) error {
-	if a.principal.Allow(policy.Read) != nil {
-		return notFound
-	}
-	matches, err := store.Search(ctx, memory.Query{Project: a.project(), Text: name, Tier: memory.Semantic, Limit: 3, Share: relevantShare}, a.Env.Now())
-	for _, m := range matches {
-		if err == nil && m.Definition != "" {
-			return fault.New(fault.NotFound, "%w", notFound).WithHint("did you mean %q, which was learned from this project's workflows?", m.Key)
-		}
-	}
-	return notFound
-}
-
-// beforePrune lets memory and evolution read the workflows that are about to go.
-func (a *App) beforePrune(ctx context.Context) error {
-	if _, err := a.skillStore(ctx); err != nil {
-		return err
-	}
-	store, err := a.memories(ctx)
-	if err != nil {
-		return err
-	}
-	if err := a.learnAll(ctx, store); err != nil {
-		return err
-	}
-	_, err = a.skillStore(ctx)
-	return err
+	return strings.ToValidUTF8(flow.Elide(stdout.Ends()), "\uFFFD"), nil
 }

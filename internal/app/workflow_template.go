@@ -1,0 +1,92 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/internal/repo"
+	"soloflow.invalid/soloflow.git/memory"
+)
+
+// userTemplates is the folder of the templates that every project sees.
+func (a *App) userTemplates() string { return filepath.Join(a.Env.Data, "workflows") }
+
+func (a *App) library() engine.Library {
+	project := func(dir string) string { return filepath.Join(dir, ".soloflow", "workflows") }
+	return slices.Compact(engine.Library{project(a.Env.Dir), project(cmp.Or(repo.Checkout(a.Env.Dir), a.Env.Dir)), a.userTemplates()})
+}
+
+// findTemplate returns the template with that name: a file, or else one that
+// memory has learned, which has no File or Digest.
+func (a *App) findTemplate(ctx context.Context, name string) (engine.Template, error) {
+	t, notFound := a.library().Find(name)
+	if fault.CodeOf(notFound) != fault.NotFound {
+		return t, notFound
+	}
+	store, err := a.memories(ctx)
+	if err != nil {
+		return t, err
+	}
+	m, err := store.Get(ctx, a.project(), name)
+	if err != nil && fault.CodeOf(err) != fault.Invalid { // a name that no key could be is just not found
+		return t, err
+	}
+	if m == nil || m.Definition == "" {
+		return t, a.suggestLearned(ctx, store, name, notFound)
+	}
+	if err := a.allow(ctx, policy.Read); err != nil {
+		return t, err
+	}
+	if err := document.Decode([]byte(m.Definition), &t.Definition); err != nil {
+		return t, err
+	}
+	if m.Inputs != "" {
+		err = json.Unmarshal([]byte(m.Inputs), &t.Inputs)
+	}
+	return t, err
+}
+
+// suggestLearned adds to notFound the learned template that name may have meant.
+func (a *App) suggestLearned(ctx context.Context, store *memory.Store, name string, notFound error) error {
+	if a.principal.Allow(policy.Read) != nil {
+		return notFound
+	}
+	matches, err := store.Search(ctx, memory.Query{Project: a.project(), Text: name, Tier: memory.Semantic, Limit: 3, Share: relevantShare}, a.Env.Now())
+	for _, m := range matches {
+		if err == nil && m.Definition != "" {
+			return fault.New(fault.NotFound, "%w", notFound).WithHint("did you mean %q, which was learned from this project's workflows?", m.Key)
+		}
+	}
+	return notFound
+}
+
+// ListedTemplate is a template that soloflow_create can use.
+type ListedTemplate struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description,omitempty"`
+	Inputs      []string `json:"inputs,omitempty"`
+	Path        string   `json:"path"`
+	Error       string   `json:"error,omitempty"` // why it cannot be read
+}
+
+func (a *App) templates() []ListedTemplate {
+	listed := []ListedTemplate{}
+	for _, entry := range a.library().Entries() {
+		t, err := engine.ReadTemplate(entry.Path)
+		item := ListedTemplate{Name: entry.Name, Path: entry.Path, Inputs: slices.Sorted(maps.Keys(t.Inputs))}
+		if item.Description, _ = clip(redact.Text(t.Description), maxLabel); err != nil {
+			item.Error, _ = clip(Refuse(err).Error, maxLabel)
+		}
+		listed = append(listed, item)
+	}
+	return listed
+}
