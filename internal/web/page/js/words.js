@@ -37,11 +37,12 @@ function format(Kind, options) {
 }
 
 export const number = (n) => format(Intl.NumberFormat).format(n);
-export const compact = (n) => format(Intl.NumberFormat, { notation: "compact", maximumFractionDigits: 1 }).format(n);
+export const compact = (n) => format(Intl.NumberFormat, { notation: "compact", maximumSignificantDigits: 3 }).format(n);
 export const dollars = (n) => (n < 0.0001 ? "<$0.0001" : `$${n.toFixed(n < 0.01 ? 4 : 2)}`);
 
 export function duration(seconds) {
   const whole = Math.round(seconds);
+  if (seconds < 0.0005) return t("{0} ms", "<1");
   if (seconds < 0.9995) return t("{0} ms", Math.round(seconds * 1000));
   if (seconds < 59.95) return t("{0} s", Math.round(seconds * 10) / 10);
   if (whole < 3600) return t("{0}m {1}s", Math.floor(whole / 60), whole % 60);

@@ -26,7 +26,7 @@ export function timeAxis(spans, now) {
   const kept = busy / 8; // of each pause
   const shortened = (time) =>
     pauses.reduce((rest, pause) => rest - share((time - pause.start) / length(pause)) * (length(pause) - kept), time - start);
-  const whole = shortened(end) || 1;
+  const whole = shortened(end) || 1e-6;
   let middle = start + whole / 2;
   for (const pause of pauses) middle += share((middle - pause.start) / kept) * (length(pause) - kept);
   return { at: (time) => share(shortened(time) / whole), middle, pauses };

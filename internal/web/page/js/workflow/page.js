@@ -58,6 +58,7 @@ function heading({ workflow_id, name, description, state, dir, progress, usage =
 
 function advice({ state, progress, blocked, next }) {
   if (!blocked) return null;
+  if (blocked.startsWith("another agent is working")) return null; // the graph shows it, and nothing needs doing
   const forAgent = next.startsWith("soloflow_");
   return h(
     "div.notice.advice",

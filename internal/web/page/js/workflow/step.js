@@ -73,7 +73,7 @@ export function stepPanel({ workflow_id, updated_at, drawing: { nodes }, now }, 
 
 /** Draws a tile for each copy. Of many, those that need attention come first. */
 function copies({ id, copies }) {
-  const first = 120;
+  const first = 60;
   const urgent = (i) => copies.length > first && ["failed", "waiting", "running"].includes(copies[i]);
   const order = [...copies.keys()];
   return h(
@@ -96,12 +96,8 @@ function copies({ id, copies }) {
 function attempt(span, now) {
   return h(
     "div.attempt",
-    h(
-      "div.line",
-      stateIcon(span.state),
-      h("b", t("Attempt {0}", span.attempt)),
-      facts(duration(timeOf(span, now)), span.agent && agentName(span.agent), span.model, span.discipline),
-    ),
+    h("div.line", stateIcon(span.state), h("b", t("Attempt {0}", span.attempt)), h("small", duration(timeOf(span, now)))),
+    facts(span.agent && agentName(span.agent), span.model, span.discipline),
     span.tokens + span.cost > 0 &&
       facts(
         t("{0} in, {1} out", compact(span.input_tokens ?? 0), compact(span.output_tokens ?? 0)),
