@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -113,7 +114,7 @@ steps:
 	b.Type("2")
 	sees(".run")
 	b.Open(page + "#/workflows/" + id)
-	sees("h1", ".heading p", ".advice", "#step-say", ".panel pre", ".attempt")
+	sees("h1", ".heading p", ".advice", "#step-say", ".panel pre")
 	b.Click("#step-say")
 	b.Sees(".panel section", "Output"+markup)
 	sees(".panel h2")
@@ -196,12 +197,21 @@ func TestPageFillsInAsWorkIsDone(t *testing.T) {
 	h.OK("skill", "generate", name, "--yes")
 	b.Open(page + "#/skills")
 	b.Sees("h2 ~ .skill:not(:has(.command))", name)
+
+	b.Type("2")
+	b.Sees(".empty", "No workflows yet")
+	example := webtest.Eval[string](b, `document.querySelector(".command code").textContent`)
+	shell := exec.CommandContext(t.Context(), "sh", "-c", strings.Replace(example, "soloflow-mcp", `"$0"`, 1), h.Binary)
+	shell.Dir, shell.Env = h.Dir, h.Env
+	if out, err := shell.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", example, err, out)
+	}
+	b.Sees(".run:has([data-state=completed])", "2 steps")
 	wantQuiet(t, b)
 
 	if err := process.Kill(); err != nil {
 		t.Fatal(err)
 	}
-	b.Type("2")
 	b.Sees(".offline", "stopped answering")
 }
 

@@ -149,8 +149,8 @@ steps:
 	page, _ := webtest.Serve(t, h)
 
 	board := askPage(t, page, "workflow?id="+id)
-	wantFields(t, board, 
-		"next", "soloflow-mcp approve " + id + " ship",
+	wantFields(t, board,
+		"next", "soloflow-mcp approve "+id+" ship",
 		"drawing.nodes.#.kind", `["value","value","run","run"]`,
 		"drawing.nodes.#.state", `["completed","completed","failed","waiting"]`,
 		"drawing.nodes.#.layer", "[0,0,1,2]",

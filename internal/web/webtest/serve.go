@@ -32,4 +32,3 @@ func Serve(t testing.TB, h *harness.Home, args ...string) (string, *os.Process) 
 	}
 	return url, cmd.Process
 }
-

@@ -12,6 +12,7 @@ const fewProjects = 8;
 export function heatMap({ today, days }, here) {
   const state = local("heat map", { all: false });
   const period = periods.find((n) => n === Number(here.days)) ?? 60;
+  const dense = period > 60; // too many days to draw the empty ones
   const dates = Array.from({ length: period }, (_, i) => addDays(today, i + 1 - period));
   const { projects, totals } = tally(days, dates);
   const rows = projects.filter((project, i) => state.all || i < fewProjects || project.name === here.project);
@@ -48,7 +49,7 @@ export function heatMap({ today, days }, here) {
     h(
       "div.heat",
       {
-        class: period > 60 && "dense",
+        class: dense && "dense",
         style: { "--days": period },
         tabindex: 0,
         role: "group",
@@ -74,7 +75,11 @@ export function heatMap({ today, days }, here) {
           ),
           h(
             "div.cells",
-            dates.map((date, i) => mark(date, counts[i], name, { "data-level": level(counts[i]) })),
+            dates.map(
+              (date, i) =>
+                (counts[i] > 0 || !dense) &&
+                mark(date, counts[i], name, { "data-level": level(counts[i]), style: { "grid-column": i + 1 } }),
+            ),
           ),
           h("span", number(sum(counts))),
         ),

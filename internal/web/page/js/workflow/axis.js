@@ -4,6 +4,7 @@
 import { memo } from "../state.js";
 
 const shortestPause = 10; // seconds
+const mostPauses = 20; // every row draws them all
 
 const attemptsOf = memo((spans) => spans.filter((span) => span.kind === "attempt").sort((a, b) => a.start - b.start));
 
@@ -21,7 +22,11 @@ export function timeAxis(spans, now) {
     gaps.reduce((rest, gap) => rest - length(gap), end - start),
     1e-6,
   );
-  const pauses = gaps.filter((gap) => length(gap) > Math.max(busy / 2, shortestPause));
+  const pauses = gaps
+    .filter((gap) => length(gap) > Math.max(busy / 2, shortestPause))
+    .sort((a, b) => length(b) - length(a))
+    .slice(0, mostPauses)
+    .sort((a, b) => a.start - b.start);
 
   const kept = busy / 8; // of each pause
   const shortened = (time) =>

@@ -47,7 +47,7 @@ function nothingYet() {
     t("No workflows yet"),
     h("p", t("Ask your agent to plan a job with SoloFlow, or try a small one. It appears here as it runs.")),
     command(
-      `echo 'steps: [{id: wait, run: sleep 5}, {id: greet, needs: [wait], run: echo hello}]' > hello.yaml && soloflow-mcp run hello.yaml`,
+      `echo 'steps: [{id: wait, run: sleep 3}, {id: greet, needs: [wait], run: echo hello}]' | soloflow-mcp run /dev/stdin`,
     ),
   );
 }

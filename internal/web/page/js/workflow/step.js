@@ -49,11 +49,11 @@ export function stepPanel({ workflow_id, updated_at, drawing: { nodes }, now }, 
       !isCopy && node.copies?.length > 0 && part(t("{0} copy|{0} copies", node.copies.length), copies(node)),
       text(t("Item"), item),
       text(reported ? t("Output, as the agent reported it") : t("Output"), output),
-      text(t("Standard error"), stderr),
+      stderr && !error?.includes(stderr.trim()) && text(t("Standard error"), stderr),
       attempts.length > 0 &&
         part(
           t("Attempts"),
-          paged(`${id} attempts`, attempts.toReversed(), 5, (span) => attempt(span, now)),
+          paged(`${id} attempts`, attempts.toReversed(), 5, (span) => attempt(span, now, error)),
         ),
       given.length === 0 && [text(t("Prompt"), definition.prompt), text(t("Command"), definition.run)],
       settings(definition),
@@ -93,7 +93,7 @@ function copies({ id, copies }) {
   );
 }
 
-function attempt(span, now) {
+function attempt(span, now, shownError) {
   return h(
     "div.attempt",
     h("div.line", stateIcon(span.state), h("b", t("Attempt {0}", span.attempt)), h("small", duration(timeOf(span, now)))),
@@ -104,7 +104,7 @@ function attempt(span, now) {
         span.cost > 0 && dollars(span.cost),
         term(span.usage_source),
       ),
-    span.error && h("p", span.error),
+    span.error && span.error !== shownError && h("p", span.error),
   );
 }
 
