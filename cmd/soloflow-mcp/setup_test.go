@@ -17,7 +17,8 @@ func TestSkillAndPromptsFitTheTools(t *testing.T) {
 	skill := h.Read("../.claude/skills/soloflow-recall-remember-automate/SKILL.md")
 	c := h.Serve()
 
-	prose := skill
+	var prose strings.Builder
+	prose.WriteString(skill)
 	for _, prompt := range c.Request("prompts/list", nil).Get("prompts").Array() {
 		get := func(args harness.Args) string {
 			return c.Request("prompts/get", harness.Args{"name": prompt.Get("name").Str, "arguments": args}).Get("messages.0.content.text").Str
@@ -25,13 +26,13 @@ func TestSkillAndPromptsFitTheTools(t *testing.T) {
 		if text := get(harness.Args{prompt.Get("arguments.0.name").Str: "어제 %s"}); !strings.HasSuffix(text, "\n어제 %s") {
 			t.Errorf("the argument is not at the end of %q", text)
 		}
-		prose += get(nil)
+		prose.WriteString(get(nil))
 	}
-	if prose == skill {
+	if prose.String() == skill {
 		t.Error("there are no prompts")
 	}
 	tools := c.Request("tools/list", nil).Get("tools")
-	for _, name := range regexp.MustCompile(`soloflow_\w+`).FindAllString(prose, -1) {
+	for _, name := range regexp.MustCompile(`soloflow_\w+`).FindAllString(prose.String(), -1) {
 		if !tools.Get(`#(name=="` + name + `")`).Exists() {
 			t.Errorf("there is no tool %s", name)
 		}

@@ -257,13 +257,13 @@ steps:
 - {id: read, needs: long, for_each: 1..30, prompt: "${{ steps.long.output }}"}`, document.Quote(long)))
 	// follow makes the calls that cut names, and joins the parts.
 	follow := func(reply harness.Reply, part, cut string) string {
-		whole := reply.Get(part).String()
+		parts := []string{reply.Get(part).String()}
 		for reply.Get(cut).Exists() {
 			tool, args, _ := strings.Cut(reply.Get(cut).Str[strings.Index(reply.Get(cut).Str, "soloflow_")+len("soloflow_"):], " {")
 			reply = w.call(tool, strings.TrimSuffix(args, "}"))
-			whole += reply.Get(part).String()
+			parts = append(parts, reply.Get(part).String())
 		}
-		return whole
+		return strings.Join(parts, "")
 	}
 	if got := follow(w.call("run", "", "ready_steps.#", "20"), "ready_steps.0.prompt", "ready_steps.0.cut"); got != long {
 		t.Errorf("the prompt came to %d bytes, not %d", len(got), len(long))

@@ -116,11 +116,11 @@ func toolCall(tool, id string, arguments ...any) string {
 
 // command spells out a command line that is safe to paste.
 func command(words ...string) string {
-	line := "soloflow-mcp"
+	line := []string{"soloflow-mcp"}
 	for _, word := range words {
-		line += " " + shellWord(word)
+		line = append(line, shellWord(word))
 	}
-	return line
+	return strings.Join(line, " ")
 }
 
 func shellWord(word string) string {
