@@ -74,6 +74,7 @@ func TestPlantedRoutinesAreFound(t *testing.T) {
 		"compound": {Sessions: 100, Routines: 8, Compound: 0.5},
 		"crowded":  {Sessions: 30, Routines: 12},
 		"long":     {Sessions: 600, Routines: 8, Compound: 0.2},
+		"trades":   {Sessions: 100, Routines: 8, Compound: 0.3, Trades: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -24,8 +24,8 @@ type action struct {
 	kind  Kind
 	class class
 	key   string // "git tag", "edit proto/*.proto"
-	// subjects are its first and last operands, which may turn out to belong in the key.
-	subjects [2]string
+	// subjects are arguments that may turn out to belong in the key: see [subjectsOf].
+	subjects subjects
 	shape    string // its flags and those operands that are not plainly values
 	source   bool   // an edit of source code
 	risk     Risk

@@ -76,8 +76,9 @@ func newHistory(turns []Turn) *history {
 		h.trails = append(h.trails, &trail{Turn: turn, index: i, project: projects[turn.Project], events: known.events(turn)})
 	}
 	h.sizes = make([]int, len(projects))
-	h.separateSubjects(known, 0)
-	h.separateSubjects(known, 1)
+	for which := range len(subjects{}) {
+		h.separateSubjects(known, which)
+	}
 	for _, t := range h.trails {
 		t.tidy()
 	}

@@ -237,14 +237,17 @@ func TestRisks(t *testing.T) {
 			"git push origin main", "npm publish", "kubectl -n prod apply -f x", "./scripts/deploy.sh prod", "make release", "gh pr merge 4",
 			"aws s3 sync . s3://b", "curl -X POST https://x.example", "rsync -a . host:/srv", "ssh web sudo systemctl restart app",
 			"mcp__slack__post_message hi", "mcp__jira__createIssue x", "cat x | kubectl apply -f -", "npx vercel --prod", "mkdocs gh-deploy",
+			"./gradlew publishBundle", "xcrun altool --upload-app -f a.ipa", "gsutil cp a gs://b", "bq load raw.events a.csv", "eas update --branch qa",
 		},
 		mine.Destroys: {
 			"rm -rf build", "git reset --hard", "git push --force", "docker compose down -v", "terraform destroy", "kubectl delete ns x",
 			`psql -c "DROP TABLE x"`, "find . -name x -delete", "ls | xargs rm", "bin/rails db:drop", "mcp__s3__delete_object x",
+			"hdfs dfs -rm -r /out", "gsutil rm gs://b/a", "./gradlew flywayDrop", "./admin.sh users purge",
 		},
 		"": {
 			"git tag v1", "terraform plan", "kubectl rollout status x", "npm publish --dry-run", "docker compose down", "git stash push",
 			"cargo build --release", "git reset HEAD x", "dotnet restore", "mcp__github__get_release x", `git commit -m "delete and push"`,
+			"./gradlew assembleRelease", "./gradlew bundleRelease", "hdfs dfs -ls /out", "xcrun simctl boot x", "levelc --release a.lvl",
 		},
 	} {
 		for _, line := range lines {

@@ -30,10 +30,34 @@ func identify(args []string) *action {
 		words, a.class = append(words, flag), telling
 	}
 	a.key = strings.Join(words, " ")
-	if named := slices.DeleteFunc(slices.Clone(rest), isFlag); len(named) > 0 && a.class != chore {
-		a.subjects = [2]string{named[0], named[len(named)-1]}
+	if a.class != chore {
+		a.subjects = subjectsOf(rest)
 	}
 	return a
+}
+
+type subjects [4]string
+
+// subjectsOf returns the arguments that could tell two uses of a command apart: its
+// first and last operands, a second word as in `airflow dags pause x`, and its last
+// setting, such as --replicas=0. A phrase, such as a query, counts by its first word.
+func subjectsOf(args []string) (s subjects) {
+	const first, second, last, setting = 0, 1, 2, 3
+	for i, arg := range args {
+		word, _, _ := strings.Cut(strings.TrimSpace(arg), " ")
+		switch {
+		case isFlag(arg) && strings.Contains(word, "="):
+			s[setting] = word
+		case isFlag(arg):
+		case s[first] == "":
+			s[first] = word
+		case i == 1 && isName(args[0]) && isName(arg):
+			s[second] = word
+		default:
+			s[last] = word
+		}
+	}
+	return s
 }
 
 func programName(word string) string {

@@ -14,6 +14,9 @@ const (
 	Destroys  Risk = "destroys"  // something cannot be had back
 )
 
+// inspections are the words of a command that only looks.
+const inspections = "status list get view describe check"
+
 func worse(a, b Risk) Risk {
 	if a == Destroys || b == "" {
 		return a
@@ -24,6 +27,11 @@ func worse(a, b Risk) Risk {
 // riskOf judges a command by its program and subcommand, then by its other arguments.
 func riskOf(key, args []string) Risk {
 	program, words := key[0], splitWords(strings.Join(key, " "))
+	// A task such as publishBundle says what it does too, but assembleRelease is only a kind of build.
+	words = append(words, slices.DeleteFunc(toolWords(strings.Join(key, " ")), func(word string) bool { return word == "release" })...)
+	if _, known := subcommandDepth(program); !known && len(key) == 1 {
+		words = append(words, impliedTask(args)...)
+	}
 	says := func(list string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
 	}
@@ -34,25 +42,45 @@ func riskOf(key, args []string) Risk {
 		return slices.ContainsFunc(splitWords(strings.Join(args, " ")), func(word string) bool { return among(word, list) })
 	}
 	switch {
-	case isReader(program) && !given("-delete rm"), given("--dry-run --dry-run=client --dryrun"), says("status list get view describe check") && !says("deploy publish"):
+	case isReader(program) && !given("-delete rm"), given("--dry-run --dry-run=client --dryrun"), says(inspections) && !says("deploy publish"):
 		return ""
 	case says("rm rmdir rb shred delete destroy drop dropdb prune purge wipe truncate uninstall terminate flush flushall flushdb reset "+
 		"rollback downgrade restore mkfs dd unpublish") && (program != "git" || given("--hard") || says("restore")) && program != "dotnet",
 		says("down") && given("-v --volumes"),
 		program == "git" && (says("clean") || given("-D --force -f --force-with-lease --delete")),
-		given("-delete --delete DELETE -XDELETE FLUSHALL FLUSHDB flushall flushdb") || program == "find",
+		given("-delete --delete --reset-offsets DELETE -XDELETE FLUSHALL FLUSHDB flushall flushdb") || program == "find",
 		isDatabaseClient(program) && mentions("drop delete truncate"):
 		return Destroys
 	case says("push publish deploy upload apply release ship promote submit send post notify scp twine goreleaser ansible vercel") &&
 		!says("stash") && (program != "git" || says("push")),
-		among(program, "kubectl helm pulumi gh glab aws az gcloud gsutil doctl fly flyctl heroku rclone") &&
-			says("set scale patch restart undo install upgrade up create merge close comment edit run cp sync copy put update"),
+		among(program, "kubectl helm pulumi gh glab aws az gcloud gsutil bq doctl fly flyctl heroku rclone eas") &&
+			says("load set scale patch restart undo install upgrade up create merge close comment edit run cp sync copy put update"),
 		program == "rsync" && slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, ":") }),
-		program == "curl" && given("POST PUT PATCH -XPOST -XPUT -d --data --json -F -T"),
+		program == "curl" && given("POST PUT PATCH -XPOST -XPUT -XPATCH -d --data --data-binary --data-raw --json -F --form -T --upload-file"),
 		says("systemctl") && says("restart reload stop"):
 		return Publishes
 	}
 	return ""
+}
+
+// impliedTask returns the words that may say what an unknown program is to do, where no
+// common verb does: the names that follow it, up to the first flag, as in `xcrun altool
+// --upload-app`.
+func impliedTask(args []string) (words []string) {
+	const maxNames = 2
+	for i, arg := range args {
+		if i > maxNames || !isName(arg) {
+			break
+		}
+		// Such a guess may add a risk, and must not take one away.
+		if said := toolWords(arg); len(said) > 0 && arg != "--release" && !among(said[0], inspections) {
+			words = append(words, said[0])
+		}
+		if isFlag(arg) {
+			break
+		}
+	}
+	return words
 }
 
 // toolRisk judges a call to a service by the tool's name.

@@ -14,6 +14,7 @@ type Options struct {
 	Sessions int
 	Routines int     // each is planted 3 to 10 times for every hundred sessions
 	Compound float64 // how often a command joins the line before it
+	Trades   bool    // draw from the second set of routines, in projects with Korean names
 }
 
 // Generate returns everyday programming with routines planted in it. They have
@@ -22,7 +23,10 @@ type Options struct {
 func Generate(o Options) []Session {
 	g := &generator{Rand: rand.New(rand.NewPCG(o.Seed, 0)), compound: o.Compound, placeholder: regexp.MustCompile(`<\w+>`)}
 	const projects = 3
-	all := routines()
+	all, stem := routines(), "project"
+	if o.Trades {
+		all, stem = tradeRoutines(), "정산-서비스"
+	}
 	planted := make([][]routine, o.Sessions)
 	for i, pick := range g.Perm(len(all))[:o.Routines] {
 		for range (3 + g.IntN(8)) * max(o.Sessions/100, 1) {
@@ -32,7 +36,7 @@ func Generate(o Options) []Session {
 	}
 	sessions := make([]Session, o.Sessions)
 	for i := range sessions {
-		g.calls, g.language = nil, i%projects
+		g.calls, g.language, g.project = nil, i%projects, fmt.Sprint(stem, i%projects)
 		turns := len(planted[i]) + 1 + g.IntN(4)
 		for turn, job := range g.Perm(turns) {
 			g.turn, g.clock = turn, g.clock+300+g.IntN(600)
@@ -43,7 +47,7 @@ func Generate(o Options) []Session {
 				g.programming()
 			}
 		}
-		sessions[i], g.clock = Session{Project: fmt.Sprint("project", i%projects), Calls: g.calls}, g.clock+20_000
+		sessions[i], g.clock = Session{Project: g.project, Calls: g.calls}, g.clock+20_000
 	}
 	return sessions
 }
@@ -55,7 +59,7 @@ type generator struct {
 
 	calls                 []Call
 	language, turn, clock int
-	request               string
+	project, request      string
 }
 
 func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
@@ -118,7 +122,7 @@ func (g *generator) do(step string, ok bool, routine string) {
 func (g *generator) decorate(command string) string {
 	switch n := g.IntN(20); n {
 	case 0:
-		return fmt.Sprintf("cd /work/project%d && %s", g.language, command)
+		return fmt.Sprintf("cd /work/%s && %s", g.project, command)
 	case 1:
 		return "CI=1 " + command
 	case 2:
