@@ -34,6 +34,21 @@ func BenchmarkPropose(b *testing.B) {
 	}
 }
 
+// BenchmarkProposeAfterHistory times the tool while 100,000 finished workflows
+// wait to be taken in, the wait for them, and the command afterwards.
+func BenchmarkProposeAfterHistory(b *testing.B) {
+	h := harness.NewHome(b, harness.Build(b))
+	fillHistory(b, h, 100_000)
+	server, start := h.Serve(), time.Now()
+	server.OK("soloflow_propose", nil)
+	first := time.Since(start)
+	h.OK("skill", "status")
+	backlog := time.Since(start)
+	timePropose(b, h, gjson.Get(h.OK("propose", "--json"), "total").Int())
+	b.ReportMetric(first.Seconds()*1000, "first-call-ms")
+	b.ReportMetric(backlog.Seconds(), "backlog-s")
+}
+
 func timePropose(b *testing.B, h *harness.Home, want int64) {
 	result := gjson.Parse(h.OK("propose", "--json"))
 	if got := result.Get("total").Int(); got != want {

@@ -147,6 +147,22 @@ func TestScoresFollowTheEvidence(t *testing.T) {
 	}
 }
 
+func TestASurveyLooksAtTheLatestWorkflowsOnly(t *testing.T) {
+	t.Parallel()
+	store := newStore(t)
+	var workflows []evolution.Workflow
+	for i := range 2100 {
+		definition := fmt.Appendf(nil, `{"name":"job%d","steps":[{"id":"a%[1]d","value":1},{"id":"b","value":2}]}`, i/50)
+		workflows = append(workflows, evolution.Workflow{ID: fmt.Sprint(i), Ended: monday.Add(time.Duration(i) * time.Hour), Definition: definition})
+	}
+	must(t, store.Record(t.Context(), workflows, 2100))
+	v := survey(t, store)
+	_, oldest := v.Find("job1")
+	if _, err := v.Find("job41"); err != nil || oldest == nil || v.Observed.Workflows != 2000 {
+		t.Errorf("observed %d; the latest: %v; an old one: %v", v.Observed.Workflows, err, oldest)
+	}
+}
+
 func Example() {
 	ctx := context.Background()
 	dir, _ := os.MkdirTemp("", "example")

@@ -26,7 +26,13 @@ type Skill struct {
 	Uses     int
 
 	keys []string
-	runs []mine.Occurrence
+	runs []tally
+}
+
+// tally counts the runs of a skill's template that ended at about one time.
+type tally struct {
+	at             time.Time
+	runs, failures int
 }
 
 // loadSkills returns the skills, the newest first.
@@ -35,8 +41,8 @@ func loadSkills(tx *sqlite.Tx) ([]Skill, error) {
 		return []any{&s.Name, &s.Description, asJSON{&s.keys}, asTime{&s.Installed}, asJSON{&s.Evidence}, asJSON{&s.Files}}
 	}, "SELECT name, description, keys, installed, evidence, files FROM skills ORDER BY installed DESC")
 	for i := 0; i < len(skills) && err == nil; i++ {
-		skills[i].runs, err = sqlite.Collect(tx, func(o *mine.Occurrence) []any { return []any{&o.Session, asTime{&o.At}, &o.Failed} },
-			"SELECT workflow, ended, failed FROM skill_runs WHERE skill = ?", skills[i].Name)
+		skills[i].runs, err = sqlite.Collect(tx, func(t *tally) []any { return []any{asTime{&t.at}, &t.runs, &t.failures} },
+			"SELECT max(ended), count(*), sum(failed) FROM skill_runs WHERE skill = ? GROUP BY ended / 900000000", skills[i].Name)
 	}
 	return skills, err
 }
@@ -44,14 +50,9 @@ func loadSkills(tx *sqlite.Tx) ([]Skill, error) {
 // count adds the uses to a skill's evidence, given the occurrences of its routine.
 func (s *Skill) count(occurrences []mine.Occurrence) {
 	uses := slices.DeleteFunc(slices.Clone(occurrences), func(o mine.Occurrence) bool { return !o.At.After(s.Installed) })
-	steps := max(s.Evidence.Needed/s.Evidence.Attempts, 1)
-	for _, run := range s.runs {
-		if run.Calls = steps; !run.Failed {
-			run.Needed = steps
-		}
-		uses = append(uses, run)
-	}
-	s.Evidence, s.Uses = s.Evidence.with(uses, s.Installed), len(uses)
+	before := s.Evidence.Attempts
+	s.Evidence = s.Evidence.with(uses, s.runs, s.Installed)
+	s.Uses = s.Evidence.Attempts - before
 }
 
 // Draft is a skill that is ready to install. It does not change once made, so

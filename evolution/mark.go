@@ -5,8 +5,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"soloflow.invalid/soloflow.git/evolution/mine"
@@ -104,7 +104,7 @@ func (m Mark) session(turns []mine.Turn) (best string) {
 		if t.Session == m.Session {
 			bonus[t.Session] |= named
 		}
-		if t.Dir == "" || Within(t.Dir, m.Dir) || Within(m.Dir, t.Dir) {
+		if t.Dir == "" || Nested(t.Dir, m.Dir) {
 			bonus[t.Session] |= nearby
 		}
 	}
@@ -117,8 +117,11 @@ func (m Mark) session(turns []mine.Turn) (best string) {
 	return best
 }
 
-// Within reports whether path is dir or below it.
-func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == '/' || rest[0] == '\\')
+// Nested reports whether two folders are the same, or one is below the other.
+func Nested(a, b string) bool {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	rest, err := filepath.Rel(b, a)
+	return err == nil && filepath.IsLocal(rest)
 }

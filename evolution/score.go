@@ -41,7 +41,7 @@ type Evidence struct {
 }
 
 func evidenceOf(p mine.Pattern) Evidence {
-	e := Evidence{}.with(p.Occurrences, time.Time{})
+	e := Evidence{}.with(p.Occurrences, nil, time.Time{})
 	for _, step := range p.Steps {
 		if e.Steadiness += step.Share * step.Steady; step.Command != "" || step.Kind == mine.Tool || step.Kind == mine.Prompt {
 			e.Resolved++
@@ -52,9 +52,15 @@ func evidenceOf(p mine.Pattern) Evidence {
 	return e
 }
 
-// with adds occurrences. The day of since is taken to be counted already.
-func (e Evidence) with(occurrences []mine.Occurrence, since time.Time) Evidence {
+// with adds occurrences, and runs of a template, each of which is a session.
+// The day of since is taken to be counted already.
+func (e Evidence) with(occurrences []mine.Occurrence, tallies []tally, since time.Time) Evidence {
 	days := map[string]bool{since.Format(time.DateOnly): true}
+	steps := max(e.Needed/max(e.Attempts, 1), 1)
+	for _, t := range tallies {
+		e.Attempts, e.Successes, e.Sessions = e.Attempts+t.runs, e.Successes+t.runs-t.failures, e.Sessions+t.runs
+		e.Calls, e.Needed, days[t.at.Format(time.DateOnly)] = e.Calls+steps*t.runs, e.Needed+steps*(t.runs-t.failures), true
+	}
 	for _, o := range occurrences {
 		if e.Attempts++; !o.Failed {
 			e.Successes++

@@ -19,7 +19,8 @@ const (
 	// A larger workflow is a program, and no skill could usefully describe it.
 	maxWorkflowSteps = 40
 	maxWorkflowBytes = 64 << 10
-	keptWorkflows    = 50 // of each shape
+	// The latest are kept, so a survey costs no more after years than after weeks.
+	keptOfShape, keptInAll = 50, 2000
 )
 
 // Workflow is one that completed or failed.
@@ -45,6 +46,10 @@ func (s *Store) Record(ctx context.Context, workflows []Workflow, cursor int64) 
 			if err := w.record(tx); err != nil {
 				return err
 			}
+		}
+		if err := tx.Exec(`DELETE FROM observed_workflows WHERE rowid IN (
+			SELECT rowid FROM observed_workflows ORDER BY ended DESC LIMIT -1 OFFSET ?)`, keptInAll); err != nil {
+			return err
 		}
 		return tx.Exec("UPDATE evolution SET observed = max(observed, ?)", cursor)
 	})
@@ -73,7 +78,7 @@ func (w Workflow) record(tx *sqlite.Tx) error {
 		return err
 	}
 	return tx.Exec(`DELETE FROM observed_workflows WHERE id IN (
-		SELECT id FROM observed_workflows WHERE fingerprint = ? ORDER BY ended DESC LIMIT -1 OFFSET ?)`, shape, keptWorkflows)
+		SELECT id FROM observed_workflows WHERE fingerprint = ? ORDER BY ended DESC LIMIT -1 OFFSET ?)`, shape, keptOfShape)
 }
 
 // fingerprint identifies a definition by its steps, their tools and its edges.

@@ -25,6 +25,15 @@ func (s *Store) Cursor(ctx context.Context) (seq int64, err error) {
 	return seq, err
 }
 
+// Templates returns the learned templates of a project and the global scope, the last run first.
+func (s *Store) Templates(ctx context.Context, project string) (templates []Memory, err error) {
+	err = s.db.Read(ctx, func(tx *sqlite.Tx) (err error) {
+		templates, err = load(tx, `WHERE root IN (?, '') AND definition != '' ORDER BY root = '', at DESC`, project)
+		return err
+	})
+	return templates, err
+}
+
 // episode is the runs of one routine that ended in one way.
 type episode struct {
 	routine, key string

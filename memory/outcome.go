@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/redact"
 	"soloflow.invalid/soloflow.git/internal/tokenize"
 )
@@ -86,9 +87,7 @@ func (o Outcome) describe(runs int) string {
 		maxFailures, maxSteps                               = 3, 12
 		nameTokens, purposeTokens, errorTokens, stepsTokens = 30, 60, 100, 300
 	)
-	brief := func(text string, tokens int) string {
-		return tokenize.Cut(strings.Join(strings.Fields(cleanText(text)), " "), tokens)
-	}
+	brief := func(text string, tokens int) string { return tokenize.Cut(prose.OneLine(cleanText(text)), tokens) }
 	var b strings.Builder
 	fmt.Fprintf(&b, `Workflow "%s" %s`, brief(o.Name, nameTokens), o.Ending)
 	if runs > 1 {

@@ -62,6 +62,35 @@ func TestUseThroughTheToolPromotes(t *testing.T) {
 	}
 }
 
+func TestMemoryRepliesFitWhateverIsEscapedOrEvicted(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	c := h.Serve()
+	for i := range 100 {
+		c.OK("soloflow_remember", harness.Args{"key": fmt.Sprint(strings.Repeat(`"`, 190), i), "text": strings.Repeat("a ", 150), "tier": "working"})
+	}
+	reply := c.OK("soloflow_remember", harness.Args{"text": strings.Repeat("a ", 7990), "tier": "working"})
+	if len(reply.Text) >= app.MaxReply || !strings.Contains(reply.Get("cut").Str, "more were evicted") {
+		t.Errorf("an eviction took %d bytes: %.200s", len(reply.Text), reply.Text)
+	}
+
+	inputs := harness.Args{}
+	for i := range 40 {
+		inputs[fmt.Sprint("input", i)] = strings.Repeat("value ", 150)
+	}
+	for range 3 {
+		startWorkflow(c, harness.Args{"name": "wide", "inputs": inputs, "steps": []harness.Args{{"id": "a", "value": 1}}})
+	}
+	c.OK("soloflow_remember", harness.Args{"key": "quotes", "text": strings.Repeat(`"`, 16_000)})
+	h.OK("memory", "consolidate")
+	for field, args := range map[string]harness.Args{"template": {"query": "wide"}, "text": {"key": "quotes"}} {
+		reply := c.OK("soloflow_memory", args)
+		if len(reply.Text) >= app.MaxReply || reply.Get("memories.0."+field).Str == "" || !strings.Contains(reply.Get("note").Str, "Cut to fit") {
+			t.Errorf("%v took %d bytes: %.200s", args, len(reply.Text), reply.Text)
+		}
+	}
+}
+
 func TestMemoryRepliesAndBriefsStayWithinTheirLimits(t *testing.T) {
 	t.Parallel()
 	h := newHome(t)

@@ -75,10 +75,14 @@ func TestALearnedTemplateIsFoundByItsTaskAndRuns(t *testing.T) {
 		})
 		c.OK("soloflow_report", harness.Args{"workflow_id": id, "step_id": "ship", "result": "ok"})
 	}
+	listed := c.OK("soloflow_list", nil).Get("templates.0")
 	hit := c.OK("soloflow_memory", harness.Args{"query": "how do we publish a package?"}).Get("memories.0")
 	expectText(t, hit.Raw, `"tier":"semantic"`, "completed 3 times", `"inputs":{"channel":"stable","token":null,"version":null}`)
 	name := hit.Get("template").Str
 	expectText(t, memoryKeys(c, harness.Args{"tier": "semantic"}), name)
+	expectText(t, listed.Raw, name, "Publish the package", `"inputs":["channel","token","version"]`, `"learned":true`)
+	expectText(t, h.OK("list"), name)
+	expectText(t, elsewhere(t, h).OK("list"), "!"+name)
 
 	expectText(t, c.Call("soloflow_create", harness.Args{"template": name}).Text, "has no value")
 	expectText(t, c.Call("soloflow_create", harness.Args{"template": "release"}).Get("hint").Str, name)
@@ -139,7 +143,7 @@ func TestASearchDoesNotWaitForABacklogOfWorkflows(t *testing.T) {
 	if err := learner.Lock(); err != nil {
 		t.Fatal(err)
 	}
-	expectText(t, c.OK("soloflow_memory", harness.Args{"query": "tick"}).Get("note").Str, "not in memory yet")
+	expectText(t, c.OK("soloflow_memory", harness.Args{"query": "tick"}).Get("note").Str, "not taken in yet")
 	if err := learner.Unlock(); err != nil {
 		t.Fatal(err)
 	}

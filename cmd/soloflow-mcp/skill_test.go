@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"github.com/gofrs/flock"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +25,7 @@ func proposalsFrom(t *testing.T, sessions []historytest.Session) historytest.Ver
 	h := newHome(t)
 	historytest.Write(t, h.Path, longAgo, sessions)
 	var result struct{ Proposals []historytest.Proposal }
-	if err := json.Unmarshal([]byte(h.OK("propose", "--json")), &result); err != nil {
+	if err := json.Unmarshal([]byte(h.OK("propose", "--json", "--limit", "100")), &result); err != nil {
 		t.Fatal(err)
 	}
 	return historytest.Judge(sessions, result.Proposals)
@@ -39,11 +40,14 @@ func TestProposalsFromRealFormatLogs(t *testing.T) {
 		"compound commands": func(*testing.T) []historytest.Session {
 			return historytest.Generate(historytest.Options{Seed: 100, Sessions: 100, Routines: 16, Compound: 0.5})
 		},
+		"other trades": func(*testing.T) []historytest.Session {
+			return historytest.Generate(historytest.Options{Seed: 101, Sessions: 100, Routines: 24, Compound: 0.3, Trades: true})
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			v := proposalsFrom(t, load(t))
-			if t.Logf("precision %.2f, recall %.2f", v.Precision(), v.Recall()); !(v.Precision() >= 0.85 && v.Recall() >= 0.85) {
+			if t.Logf("precision %.2f, recall %.2f, missed %q, wrong %q", v.Precision(), v.Recall(), v.Missed, v.Wrong); !(v.Precision() >= 0.85 && v.Recall() >= 0.85) {
 				t.Errorf("%+v", v)
 			}
 		})
@@ -243,4 +247,54 @@ func TestSkillRepliesFit(t *testing.T) {
 	if reply := client.Call("soloflow_propose", harness.Args{"project": "projet1"}); !strings.Contains(reply.Get("hint").Str, "project1") {
 		t.Error(reply.Text)
 	}
+}
+
+func TestAHugeRoutineFitsEveryReplyAndHidesNoOther(t *testing.T) {
+	t.Parallel()
+	h := packingHome(t)
+	c := h.Serve()
+	fits := func(tool string, args harness.Args, shown string) {
+		t.Helper()
+		if reply := c.OK(tool, args); len(reply.Text) >= app.MaxReply || !reply.Get(shown).Exists() || !strings.Contains(reply.Text, "to fit") {
+			t.Errorf("%v took %d bytes, and must have %s: %.300s", args, len(reply.Text), shown, reply.Text)
+		}
+	}
+	c.OK("soloflow_skill", harness.Args{"action": "begin", "name": "huge"})
+	now := time.Now().Add(time.Millisecond)
+	huge := historytest.Session{Project: h.Dir}
+	for i := range 120 {
+		line := fmt.Sprintf(`./tool%d.sh 1.%[1]d.0 %s`, i, strings.Repeat(`"가" `, 100))
+		huge.Calls = append(huge.Calls, historytest.Call{Tool: "Bash", Arg: line, OK: true, Request: strings.Repeat("길게 ", 500)})
+	}
+	historytest.Write(t, h.Path, now, []historytest.Session{huge})
+	harness.Eventually(t, "the calls are past", func() bool { return time.Now().After(now) })
+
+	fits("soloflow_skill", harness.Args{"action": "end"}, "proposal.cut")
+	fits("soloflow_propose", nil, "proposals.1")
+	fits("soloflow_skill", harness.Args{"action": "list"}, "patterns.1")
+	fits("soloflow_skill", harness.Args{"action": "queue"}, "proposals.1")
+	generate := harness.Args{"action": "generate", "name": "huge", "description": strings.Repeat("\x01", 1024)}
+	fits("soloflow_skill", generate, "preview")
+	for i := range 8 {
+		h.OK("skill", "generate", "--session", "last", "--rename", fmt.Sprint("copy", i), "--description", strings.Repeat("글", 1024), "--yes")
+	}
+	fits("soloflow_skill", harness.Args{"action": "skills"}, "skills.1")
+}
+
+func TestAToolLeavesABacklogOfWorkflowsAndTheCommandLineWaitsForIt(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	c := h.Serve()
+	for range 3 {
+		startWorkflow(c, harness.Args{"name": "tick", "steps": []harness.Args{{"id": "a", "value": 1}, {"id": "b", "value": 2}}})
+	}
+	elsewhere := flock.New(filepath.Join(h.Data, "evolution.lock"))
+	if err := elsewhere.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	expectText(t, c.OK("soloflow_propose", nil).Get("note").Str, "not taken in yet", "soloflow-mcp skill status", "0 finished workflows")
+	if err := elsewhere.Unlock(); err != nil {
+		t.Fatal(err)
+	}
+	expectText(t, h.OK("skill", "status"), "3 finished workflows", "!not taken in")
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode"
 
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
@@ -21,11 +22,7 @@ const (
 // clip returns text on one line, masked and cut to [maxLine] letters.
 func clip(text string) string {
 	text = redact.Text(text)
-	runes := []rune(strings.Join(strings.Fields(text[:min(len(text), 8*maxLine)]), " "))
-	if len(runes) <= maxLine {
-		return string(runes)
-	}
-	return string(runes[:maxLine-1]) + "…"
+	return prose.Cut(prose.OneLine(text[:min(len(text), 8*maxLine)]), maxLine)
 }
 
 // headline returns the line of a failed call's output that says what went wrong.

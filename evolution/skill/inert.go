@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // triggers matches the first character of whatever Claude Code, Hermes or
@@ -51,17 +53,13 @@ func printable(text string) string {
 	}, strings.ToValidUTF8(text, ""))
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(printable(text)), " ") }
+func oneLine(text string) string { return prose.OneLine(printable(text)) }
 
 // summary makes text fit for a description. Validators end the front matter at
 // the first three hyphens, wherever they stand.
 func summary(text string) string {
 	const maxLetters = 1024
-	text = defuse(strings.ReplaceAll(oneLine(text), "---", "—"))
-	if letters := []rune(text); len(letters) > maxLetters {
-		return string(letters[:maxLetters-1]) + "…"
-	}
-	return text
+	return prose.Cut(defuse(strings.ReplaceAll(oneLine(text), "---", "—")), maxLetters)
 }
 
 // scalar returns one line of printable text as a YAML string.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"soloflow.invalid/soloflow.git/evolution/mine"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // stepsPage holds the exact text of steps that a client would act on in SKILL.md.
@@ -24,7 +25,7 @@ func (s Skill) pages() []File {
 	var p, reference page
 	fmt.Fprintf(&p, "---\nname: %s\ndescription: %s\nmetadata:\n  generated-by: soloflow\n---\n", scalar(s.Name), scalar(s.Description))
 	p.paragraph("# %s", s.Name)
-	p.paragraph("This is how the user does it, learned from %s in %s.", count(len(s.Occurrences), "run"), spans(s.Projects()))
+	p.paragraph("This is how the user does it, learned from %s in %s.", prose.Counted(len(s.Occurrences), "run"), spans(s.Projects()))
 	if len(s.Triggers) > 0 {
 		p.paragraph("## When to use it\n\nFor requests like these:\n")
 		for _, trigger := range s.Triggers {
@@ -147,11 +148,4 @@ func spans(texts []string) string {
 		quoted[i] = span(text)
 	}
 	return strings.Join(quoted, ", ")
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -16,6 +16,7 @@ import (
 	"soloflow.invalid/soloflow.git/internal/config"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/memory"
 )
 
 // Caller says who makes one call, where several share a process.
@@ -28,10 +29,11 @@ type App struct {
 	config    config.Config
 	principal policy.Principal
 
-	db        lazy[*sqlite.DB]
-	workflows lazy[*engine.Engine]
+	db          lazy[*sqlite.DB]
+	workflows   lazy[*engine.Engine]
+	memoryStore lazy[*memory.Store]
+	sessions    memory.Sessions
 	recallState
-	memoryState
 
 	mu     sync.Mutex
 	opened []io.Closer

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"soloflow.invalid/soloflow.git/engine/policy"
@@ -11,11 +12,6 @@ import (
 	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/memory"
 )
-
-type memoryState struct {
-	memoryStore lazy[*memory.Store]
-	sessions    memory.Sessions
-}
 
 func (a *App) memories(ctx context.Context) (*memory.Store, error) {
 	return a.memoryStore.get(func() (*memory.Store, error) {
@@ -56,6 +52,7 @@ type RememberResult struct {
 	Masked  bool         `json:"masked,omitempty"`  // a secret was left out
 	Evicted []string     `json:"evicted,omitempty"` // from the working tier, to make room
 	Also    []string     `json:"also,omitempty"`    // keys that still hold a forgotten text
+	Cut     string       `json:"cut,omitempty"`
 }
 
 func remembered(m memory.Memory, change string) RememberResult {
@@ -107,7 +104,10 @@ func (a *App) Remember(ctx context.Context, caller Caller, r RememberRequest) (R
 		m, change, evicted, err = session.Remember(note, now)
 	}
 	result := remembered(m, string(change))
-	result.Evicted, result.Masked = evicted, r.Text != "" && strings.Count(m.Text, redact.Mask) > strings.Count(r.Text, redact.Mask)
+	if result.Evicted = evicted[:fitting(evicted, MaxReply/2)]; len(result.Evicted) < len(evicted) {
+		result.Cut = fmt.Sprintf("%d more were evicted; soloflow_memory with tier working lists what is left.", len(evicted)-len(result.Evicted))
+	}
+	result.Masked = r.Text != "" && strings.Count(m.Text, redact.Mask) > strings.Count(r.Text, redact.Mask)
 	return result, err
 }
 

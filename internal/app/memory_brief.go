@@ -12,6 +12,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/redact"
 	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/tokenize"
@@ -147,7 +148,7 @@ func memoryLine(m memory.Memory, tokens int) string {
 
 // inOneLine returns the opening of text, masked and on one line.
 func inOneLine(text string, tokens int) string {
-	return tokenize.Cut(strings.Join(strings.Fields(redact.Text(text)), " "), tokens)
+	return tokenize.Cut(prose.OneLine(redact.Text(text)), tokens)
 }
 
 // layOutBrief lets the sections take a line each in turn, so that a long one

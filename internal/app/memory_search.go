@@ -13,7 +13,6 @@ import (
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/redact"
-	"soloflow.invalid/soloflow.git/internal/tokenize"
 	"soloflow.invalid/soloflow.git/memory"
 	"soloflow.invalid/soloflow.git/recall/question"
 )
@@ -84,7 +83,7 @@ func (a *App) Memory(ctx context.Context, caller Caller, r MemoryRequest) (Memor
 	if err != nil {
 		return MemoryResult{}, err
 	}
-	result := MemoryResult{Note: a.catchUpFor(ctx, caller, store)}
+	result := MemoryResult{Note: a.catchUpFor(ctx, caller, episodes(store))}
 	now := a.Env.Now()
 	session := a.sessions.Of(caller.Thread, now)
 	var matches []memory.Match
@@ -183,18 +182,20 @@ func (a *App) MatchingMemories(ctx context.Context, search string, limit int) ([
 // Fit returns r within [MaxReply]. It shortens the longest texts before it
 // drops any memory.
 func (r MemoryResult) Fit() MemoryResult {
-	const shortest = 60 // tokens
-	whole, note := r.Memories, r.Note
-	for tokens := memory.MaxText / 4; size(r)+len(`"success":true,`) >= MaxReply; tokens = tokens * 3 / 4 {
-		if tokens < shortest {
-			tokens, r.Count = shortest, r.Count*9/10
-		}
-		r.Memories = slices.Clone(whole[:r.Count])
-		for i := range r.Memories {
-			r.Memories[i].Text = tokenize.Cut(r.Memories[i].Text, tokens)
-		}
-		r.Note = strings.TrimSpace(fmt.Sprintf("%s Cut to fit: %d of %d are shown, and long texts end in an ellipsis. "+
-			"Ask for one by key, or run `soloflow-mcp memory search` for all of it.", note, r.Count, len(whole)))
+	if spare(r) >= 0 {
+		return r
 	}
+	const shortest = 240 // bytes of a text
+	shown, room := slices.Clone(r.Memories), spare(MemoryResult{Note: r.Note})-maxLabel
+	for longest := room; longest >= shortest && fitting(shown, room) < len(shown); longest = longest * 7 / 8 {
+		for i, m := range shown {
+			if shown[i].Text = ellipsis(m.Text, longest); len(m.Inputs) > max(longest, room/4) {
+				shown[i].Inputs = nil
+			}
+		}
+	}
+	r.Count = fitting(shown, room)
+	r.Memories, r.Note = shown[:r.Count], join(r.Note, fmt.Sprintf("Cut to fit: %d of %d are shown, long texts end in an ellipsis, and long inputs are left out. "+
+		"Ask for one by key, or run `soloflow-mcp memory search` for all of it.", r.Count, len(shown)))
 	return r
 }

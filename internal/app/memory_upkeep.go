@@ -20,7 +20,7 @@ func (a *App) MemoryStats(ctx context.Context) (MemoryStats, error) {
 	if err != nil {
 		return MemoryStats{}, err
 	}
-	a.catchUp(ctx, store)
+	a.catchUp(ctx, episodes(store))
 	project := a.project()
 	stats, err := store.Stats(ctx, project, a.Env.Now())
 	return MemoryStats{project, stats}, err
@@ -30,7 +30,7 @@ func (a *App) MemoryStats(ctx context.Context) (MemoryStats, error) {
 func (a *App) Consolidate(ctx context.Context) (MemoryStats, error) {
 	store, err := a.memoriesFor(ctx, policy.Read)
 	if err == nil {
-		err = a.learnAll(ctx, store)
+		err = a.learnAll(ctx, episodes(store))
 	}
 	if err != nil {
 		return MemoryStats{}, err
@@ -46,7 +46,7 @@ func (a *App) ExportMemories(ctx context.Context, w io.Writer, everyProject bool
 		return 0, err
 	}
 	// A disk too full for that is just when an export is wanted.
-	if err := a.learnAll(ctx, store); err != nil {
+	if err := a.learnAll(ctx, episodes(store)); err != nil {
 		a.Env.Log.Warn().Err(err).Msg("the latest workflows are missing from the export")
 	}
 	return store.Export(ctx, w, a.project(), everyProject)

@@ -169,7 +169,7 @@ func (a *App) checkLogs() (checks []Check) {
 }
 
 func (a *App) checkTemplates() (checks []Check) {
-	for _, t := range a.templates() {
+	for _, t := range a.templateFiles() {
 		if t.Error != "" {
 			checks = append(checks, Check{Area: "workflow", Name: t.Name}.found(Warning, "mend or delete "+t.Path, "%s", t.Error))
 		}

@@ -11,6 +11,7 @@ import (
 	"soloflow.invalid/soloflow.git/evolution"
 	"soloflow.invalid/soloflow.git/evolution/skill"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/redact"
 	"soloflow.invalid/soloflow.git/recall"
 )
@@ -84,7 +85,7 @@ type InstalledSkill struct {
 
 // Skill does one action. It installs nothing: generate returns a preview and a draft.
 func (a *App) Skill(ctx context.Context, caller Caller, r SkillRequest) (result SkillResult, err error) {
-	r.Action, r.Name = strings.ToLower(strings.TrimSpace(r.Action)), redact.Text(strings.Join(strings.Fields(r.Name), " "))
+	r.Action, r.Name = strings.ToLower(strings.TrimSpace(r.Action)), redact.Text(prose.OneLine(r.Name))
 	if max(len(r.Name), len(r.Rename)) > maxSkillName {
 		return result, fault.New(fault.Invalid, "the name is over the limit of %d bytes", maxSkillName).WithHint("use a few words")
 	}
@@ -127,7 +128,7 @@ func (a *App) beginSpan(ctx context.Context, caller Caller, r SkillRequest) (Ski
 }
 
 func (a *App) endSpan(ctx context.Context, caller Caller, r SkillRequest) (SkillResult, error) {
-	o, err := a.observe(ctx, r.Sync)
+	o, err := a.observe(ctx, caller, r.Sync)
 	if err != nil {
 		return SkillResult{}, err
 	}
@@ -143,15 +144,15 @@ func (a *App) endSpan(ctx context.Context, caller Caller, r SkillRequest) (Skill
 	}
 	return SkillResult{
 		Name: routine.Name, Proposal: new(newProposal(routine)), Next: skillCall(caller, "generate", routine.Name),
-		Message: fmt.Sprintf("Recorded %s as %s.", Counted(len(routine.Steps), "step"), routine.Name),
+		Message: fmt.Sprintf("Recorded %s as %s.", prose.Counted(len(routine.Steps), "step"), routine.Name),
 	}, nil
 }
 
-func (a *App) dismissRoutine(ctx context.Context, _ Caller, r SkillRequest) (SkillResult, error) {
+func (a *App) dismissRoutine(ctx context.Context, caller Caller, r SkillRequest) (SkillResult, error) {
 	if r.Name == "" {
 		return SkillResult{}, fault.New(fault.Invalid, "dismiss needs a name").WithHint("take one from propose")
 	}
-	o, survey, err := a.survey(ctx, r.Sync)
+	o, survey, err := a.survey(ctx, caller, r.Sync)
 	if err != nil {
 		return SkillResult{}, err
 	}
@@ -177,34 +178,34 @@ func (a *App) clearObservations(ctx context.Context, _ Caller, _ SkillRequest) (
 
 // surveySkills does the actions that only report.
 func (a *App) surveySkills(ctx context.Context, caller Caller, r SkillRequest) (result SkillResult, err error) {
-	o, survey, err := a.survey(ctx, r.Sync)
+	o, survey, err := a.survey(ctx, caller, r.Sync)
 	if err != nil {
 		return result, err
 	}
 	proposed := survey.In(evolution.Proposed)
 	switch r.Action {
 	case "list":
-		result.Patterns, result.Message = newProposals(survey.Routines), Counted(len(survey.Routines), "pattern")+"."
+		result.Patterns, result.Message = newProposals(survey.Routines), prose.Counted(len(survey.Routines), "pattern")+"."
 		if len(survey.Routines) == 0 {
 			result.Message = "No patterns yet: two like runs make one. " + whyNone(survey)
 		}
 	case "queue":
 		result.Proposals, result.Recording = newProposals(proposed), append([]evolution.Mark{}, survey.Open...)
-		if result.Message = "Waiting for generate or dismiss: " + Counted(len(proposed), "proposal") + "."; len(proposed) == 0 {
+		if result.Message = "Waiting for generate or dismiss: " + prose.Counted(len(proposed), "proposal") + "."; len(proposed) == 0 {
 			result.Message = "No proposal is waiting. " + whyNone(survey)
 		} else {
 			result.Next = skillCall(caller, "generate", proposed[0].Name)
 		}
 	case "status":
 		result.Status = &SkillStatus{survey.Observed, len(survey.Routines), len(proposed), len(survey.In(evolution.Dismissed)), len(survey.Skills)}
-		result.Recording, result.Message = append([]evolution.Mark{}, survey.Open...), "Observed "+DescribeObserved(survey.Observed)+"."
+		result.Recording, result.Message = append([]evolution.Mark{}, survey.Open...), "Observed "+describeObserved(survey.Observed)+"."
 	default:
 		result.Skills, err = installedSkills(survey.Skills)
-		if result.Message = Counted(len(survey.Skills), "skill") + "."; len(survey.Skills) == 0 {
+		if result.Message = prose.Counted(len(survey.Skills), "skill") + "."; len(survey.Skills) == 0 {
 			result.Message, result.Next = "No skill has been generated yet.", skillCall(caller, "queue", "")
 		}
 	}
-	result.Message = join(result.Message, o.backlog())
+	result.Message = join(result.Message, o.backlog)
 	return result, err
 }
 
@@ -231,23 +232,3 @@ func skillCall(caller Caller, action, name string) string {
 	}
 	return fmt.Sprintf(`soloflow_skill {"action":%q,"name":%q}`, action, name)
 }
-
-// Fit returns r cut down to the size of a tool's reply.
-func (r SkillResult) Fit() SkillResult {
-	for !fitsReply(r) {
-		r.Cut = "Cut to fit; `soloflow-mcp skill " + r.Action + "` shows all of it."
-		switch {
-		case r.Template != "":
-			r.Template = ""
-		case r.Proposal != nil:
-			r.Proposal = nil
-		case r.Preview != "":
-			r.Preview = r.Preview[:strings.LastIndexByte(r.Preview[:len(r.Preview)*3/4], '\n')+1]
-		default:
-			r.Patterns, r.Proposals, r.Skills, r.Recording = fewer(r.Patterns), fewer(r.Proposals), fewer(r.Skills), fewer(r.Recording)
-		}
-	}
-	return r
-}
-
-func fewer[T any](list []T) []T { return list[:len(list)*9/10] }

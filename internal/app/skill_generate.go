@@ -6,17 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/evolution"
 	"soloflow.invalid/soloflow.git/evolution/skill"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // draftSkill renders a routine, and says what installing it would change.
 func (a *App) draftSkill(ctx context.Context, caller Caller, r SkillRequest) (SkillResult, error) {
-	o, err := a.observe(ctx, r.Sync)
+	o, err := a.observe(ctx, caller, r.Sync)
 	if err != nil {
 		return SkillResult{}, err
 	}
@@ -90,13 +89,16 @@ func draftResult(d evolution.Draft, files []skill.Change) SkillResult {
 
 // generateCommand returns the command that repeats a request.
 func generateCommand(r SkillRequest) string {
-	words := []string{"soloflow-mcp", "skill", "generate"}
-	for _, option := range [][2]string{{"", r.Name}, {"--session ", r.Session}, {"--rename ", r.Rename}, {"--description ", r.Description}} {
-		if quoted, err := syntax.Quote(strings.Join(strings.Fields(option[1]), " "), syntax.LangBash); option[1] != "" && err == nil {
-			words = append(words, option[0]+quoted)
+	words := []string{"skill", "generate"}
+	if r.Name != "" && !strings.HasPrefix(r.Name, "-") {
+		words, r.Name = append(words, r.Name), ""
+	}
+	for _, option := range [][2]string{{"--name", r.Name}, {"--session", r.Session}, {"--rename", r.Rename}, {"--description", r.Description}} {
+		if option[1] != "" {
+			words = append(words, option[0], prose.OneLine(option[1]))
 		}
 	}
-	return strings.Join(words, " ")
+	return command(words...)
 }
 
 // InstallSkill writes the files of a draft to which a person has agreed.
@@ -126,6 +128,9 @@ func (a *App) RemoveSkill(ctx context.Context, name string) (SkillResult, error)
 		return SkillResult{}, err
 	}
 	store, err := a.skillStore(ctx)
+	if err == nil { // or the skill's last runs would later pass for a new routine
+		err = a.learnAll(ctx, observations(store))
+	}
 	if err != nil {
 		return SkillResult{}, err
 	}

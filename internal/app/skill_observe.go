@@ -5,73 +5,73 @@ import (
 	"strings"
 	"time"
 
-	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/evolution"
 	"soloflow.invalid/soloflow.git/evolution/mine"
 	"soloflow.invalid/soloflow.git/internal/document"
-	"soloflow.invalid/soloflow.git/internal/repo"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/recall"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
 
-// skillStore returns evolution's store, once it has taken in the finished workflows.
 func (a *App) skillStore(ctx context.Context) (*evolution.Store, error) {
 	db, err := a.mainDB(ctx)
-	if err != nil {
-		return nil, err
-	}
-	store := evolution.New(db)
-	return store, a.observeWorkflows(ctx, store)
+	return evolution.New(db), err
 }
 
-func (a *App) observeWorkflows(ctx context.Context, store *evolution.Store) error {
-	const batch = 100
-	e, err := a.engine(ctx)
-	if err != nil {
-		return err
-	}
-	cursor, err := store.Cursor(ctx)
-	for err == nil {
-		var outcomes []engine.Outcome
-		if outcomes, err = e.Outcomes(ctx, cursor, batch); len(outcomes) == 0 || err != nil {
-			break
-		}
-		var finished []evolution.Workflow
-		for _, o := range outcomes {
-			if cursor = o.Seq; o.State == flow.Cancelled { // which says nothing of whether it works
-				continue
-			}
-			w := evolution.Workflow{ID: o.ID, Project: repo.Of(o.Dir).Name, Ended: o.EndedAt, Failures: map[string]string{}}
-			for _, step := range o.Steps {
-				if o.State == flow.Failed && step.State == flow.Failed {
-					w.Failures[step.ID] = step.Error
+// observations is the learner that shows finished workflows to evolution.
+func observations(store *evolution.Store) learner {
+	return learner{
+		name: "evolution", patience: 200 * time.Millisecond, command: []string{"skill", "status"}, cursor: store.Cursor,
+		learn: func(ctx context.Context, _ int64, finished []outcome) error {
+			var workflows []evolution.Workflow
+			for _, o := range finished {
+				if o.State != flow.Cancelled { // which says nothing of whether it works
+					workflows = append(workflows, o.forEvolution())
 				}
 			}
-			if w.Definition, err = document.Marshal(o.Definition); err != nil {
-				return err
-			}
-			finished = append(finished, w)
-		}
-		err = store.Record(ctx, finished, cursor)
+			return store.Record(ctx, workflows, finished[len(finished)-1].Seq)
+		},
 	}
-	return err
+}
+
+func (o outcome) forEvolution() evolution.Workflow {
+	w := evolution.Workflow{ID: o.ID, Project: o.project.Name, Ended: o.EndedAt, Failures: map[string]string{}}
+	w.Definition, _ = document.Marshal(o.Definition) // it was stored as JSON
+	for _, step := range o.Steps {
+		if o.State == flow.Failed && step.State == flow.Failed {
+			w.Failures[step.ID] = step.Error
+		}
+	}
+	return w
 }
 
 // observation is the agents' work, ready to be surveyed.
 type observation struct {
-	store  *evolution.Store
-	index  *recall.Index
-	status recall.Status
-	turns  []mine.Turn
+	store   *evolution.Store
+	index   *recall.Index
+	status  recall.Status
+	turns   []mine.Turn
+	backlog string // says what has not been observed yet
 }
 
-func (a *App) observe(ctx context.Context, opts recall.SyncOptions) (o observation, err error) {
+// observe waits for a backlog of logs and workflows only if opts has no patience, as on the command line.
+func (a *App) observe(ctx context.Context, caller Caller, opts recall.SyncOptions) (o observation, err error) {
 	if o.store, err = a.skillStore(ctx); err != nil {
 		return o, err
 	}
+	if l := observations(o.store); opts.Patience > 0 {
+		o.backlog = a.catchUpFor(ctx, caller, l)
+	} else if a.catchUp(ctx, l) != caughtUp {
+		if err := a.learnAll(ctx, l); err != nil {
+			return o, err
+		}
+	}
 	if o.index, o.status, err = a.freshIndex(ctx, opts); err != nil {
 		return o, err
+	}
+	if o.status.Pending > 0 {
+		o.backlog = join(o.backlog, "Still reading "+prose.Counted(o.status.Pending, "older log")+"; ask again in a moment.")
 	}
 	zone := a.Env.Now().Location()
 	err = o.index.Walk(ctx, func(h recall.History) error {
@@ -89,8 +89,8 @@ func (a *App) observe(ctx context.Context, opts recall.SyncOptions) (o observati
 	return o, err
 }
 
-func (a *App) survey(ctx context.Context, opts recall.SyncOptions) (observation, evolution.Survey, error) {
-	o, err := a.observe(ctx, opts)
+func (a *App) survey(ctx context.Context, caller Caller, opts recall.SyncOptions) (observation, evolution.Survey, error) {
+	o, err := a.observe(ctx, caller, opts)
 	if err != nil {
 		return o, evolution.Survey{}, err
 	}
@@ -142,7 +142,7 @@ func minedCalls(logged []logs.Call, zone *time.Location) []mine.Call {
 func (o observation) lastSession(dir string) (id string) {
 	var latest time.Time
 	for _, t := range o.turns {
-		if n := len(t.Calls); n > 0 && t.Calls[n-1].Start.After(latest) && (evolution.Within(t.Dir, dir) || evolution.Within(dir, t.Dir)) {
+		if n := len(t.Calls); n > 0 && t.Calls[n-1].Start.After(latest) && evolution.Nested(t.Dir, dir) {
 			id, latest = t.Session, t.Calls[n-1].Start
 		}
 	}

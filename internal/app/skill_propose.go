@@ -13,6 +13,7 @@ import (
 	"soloflow.invalid/soloflow.git/evolution"
 	"soloflow.invalid/soloflow.git/evolution/mine"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/tokenize"
 	"soloflow.invalid/soloflow.git/recall"
@@ -56,6 +57,7 @@ type Proposal struct {
 	Scores      evolution.Scores `json:"scores"`
 	Grade       string           `json:"grade"`
 	Fingerprint string           `json:"fingerprint"`
+	Cut         string           `json:"cut,omitempty"`
 }
 
 // ProposedStep is a step, with each parameter as {name}.
@@ -88,14 +90,14 @@ func newProposals(routines []evolution.Routine) []Proposal {
 }
 
 // Propose returns the routines that are worth a skill and await a decision.
-func (a *App) Propose(ctx context.Context, r ProposeRequest) (ProposeResult, error) {
+func (a *App) Propose(ctx context.Context, caller Caller, r ProposeRequest) (ProposeResult, error) {
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return ProposeResult{}, err
 	}
 	if r.Limit < 0 {
 		return ProposeResult{}, fault.New(fault.Invalid, "limit cannot be %d", r.Limit).WithHint("use 1 or more")
 	}
-	o, survey, err := a.survey(ctx, r.Sync)
+	o, survey, err := a.survey(ctx, caller, r.Sync)
 	if err != nil {
 		return ProposeResult{}, err
 	}
@@ -106,7 +108,7 @@ func (a *App) Propose(ctx context.Context, r ProposeRequest) (ProposeResult, err
 	}
 	proposed := survey.In(evolution.Proposed)
 	shown := proposed[:min(len(proposed), cmp.Or(r.Limit, defaultProposals))]
-	result := ProposeResult{Proposals: newProposals(shown), Total: len(proposed), Observed: survey.Observed, Note: o.backlog()}
+	result := ProposeResult{Proposals: newProposals(shown), Total: len(proposed), Observed: survey.Observed, Note: o.backlog}
 	switch {
 	case len(proposed) == 0:
 		result.Note = join(result.Note, whyNone(survey))
@@ -137,16 +139,9 @@ func (a *App) inProject(routines []evolution.Routine, turns []mine.Turn, project
 	return routines, nil
 }
 
-func (o observation) backlog() string {
-	if o.status.Pending == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d older logs are still being read; ask again in a moment.", o.status.Pending)
-}
-
 // whyNone says what was looked at, and what would make a proposal.
 func whyNone(s evolution.Survey) string {
-	note := "Looked at " + DescribeObserved(s.Observed) + "."
+	note := "Looked at " + describeObserved(s.Observed) + "."
 	if n := len(s.In(evolution.Seen)); n > 0 {
 		note += fmt.Sprintf(" Patterns that are too ordinary or too rare for a skill: %d (see list).", n)
 	}
@@ -157,32 +152,12 @@ func whyNone(s evolution.Survey) string {
 		` in more than one session. To save one sooner, mark it with begin and end, or generate with session "last".`
 }
 
-// DescribeObserved words the counts of what was looked at.
-func DescribeObserved(o evolution.Observed) string {
-	text := fmt.Sprintf("%s in %s and %s", Counted(o.Calls, "tool call"), Counted(o.Sessions, "session"), Counted(o.Workflows, "finished workflow"))
+func describeObserved(o evolution.Observed) string {
+	text := fmt.Sprintf("%s in %s and %s", prose.Counted(o.Calls, "tool call"), prose.Counted(o.Sessions, "session"), prose.Counted(o.Workflows, "finished workflow"))
 	if !o.Since.IsZero() {
 		text += " since the clear of " + o.Since.Format("2006-01-02 15:04")
 	}
 	return text
 }
 
-// Counted returns a number with its noun, such as "1 session" or "2 sessions".
-func Counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 func join(a, b string) string { return strings.TrimSpace(a + " " + b) }
-
-// Fit returns r with as many proposals as a tool's reply has room for.
-func (r ProposeResult) Fit() ProposeResult {
-	for note := r.Note; len(r.Proposals) > 0 && !fitsReply(r); {
-		r.Proposals = fewer(r.Proposals)
-		r.Note = join(note, fmt.Sprintf("Cut to %d of %d to fit; pass project, or run `soloflow-mcp propose`.", len(r.Proposals), r.Total))
-	}
-	return r
-}
-
-func fitsReply(result any) bool { return size(result)+len(`"success":true,`) < MaxReply }

@@ -58,7 +58,7 @@ func (a *App) memoriesAbout(ctx context.Context, dir, prompt string) (items []st
 	if err != nil {
 		return nil, err
 	}
-	a.catchUp(ctx, store)
+	a.catchUp(ctx, episodes(store))
 	matches, err := store.Search(ctx, memory.Query{Project: repo.Of(dir).Root, Text: prompt, Limit: contextItems}, a.Env.Now())
 	for _, m := range matches {
 		items = append(items, memoryLine(m.Memory, contextItemTokens))

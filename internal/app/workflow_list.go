@@ -61,7 +61,9 @@ func (a *App) List(ctx context.Context, caller Caller, r ListRequest) (result Li
 	if result.Workflows, err = a.Workflows(ctx, caller, limit+1, states...); err != nil {
 		return result, err
 	}
-	result.Templates = a.templates()
+	if result.Templates, err = a.templates(ctx); err != nil {
+		return result, err
+	}
 	workflows, templates := min(len(result.Workflows), limit), len(result.Templates)
 	if !caller.Person() {
 		templates = fitting(result.Templates, MaxReply/4)

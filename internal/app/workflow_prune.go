@@ -1,10 +1,13 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/evolution"
+	"soloflow.invalid/soloflow.git/memory"
 )
 
 // PruneResult counts the finished workflows that were, or would be, deleted.
@@ -35,16 +38,9 @@ func (a *App) Prune(ctx context.Context, before time.Time) (result PruneResult, 
 
 // beforePrune lets memory and evolution read the workflows that are about to go.
 func (a *App) beforePrune(ctx context.Context) error {
-	if _, err := a.skillStore(ctx); err != nil {
-		return err
-	}
-	store, err := a.memories(ctx)
+	db, err := a.mainDB(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.learnAll(ctx, store); err != nil {
-		return err
-	}
-	_, err = a.skillStore(ctx)
-	return err
+	return cmp.Or(a.learnAll(ctx, episodes(memory.New(db))), a.learnAll(ctx, observations(evolution.New(db))))
 }

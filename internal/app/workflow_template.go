@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/policy"
@@ -46,10 +47,11 @@ func (a *App) findTemplate(ctx context.Context, name string) (engine.Template, e
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return t, err
 	}
-	if err := document.Decode([]byte(m.Definition), &t.Definition); err != nil {
-		return t, err
-	}
-	if m.Inputs != "" {
+	return learnedTemplate(*m)
+}
+
+func learnedTemplate(m memory.Memory) (t engine.Template, err error) {
+	if err = document.Decode([]byte(m.Definition), &t.Definition); err == nil && m.Inputs != "" {
 		err = json.Unmarshal([]byte(m.Inputs), &t.Inputs)
 	}
 	return t, err
@@ -74,19 +76,49 @@ type ListedTemplate struct {
 	Name        string   `json:"name"`
 	Description string   `json:"description,omitempty"`
 	Inputs      []string `json:"inputs,omitempty"`
-	Path        string   `json:"path"`
-	Error       string   `json:"error,omitempty"` // why it cannot be read
+	Path        string   `json:"path,omitempty"`
+	Learned     bool     `json:"learned,omitempty"` // it is in memory, and has no file
+	Error       string   `json:"error,omitempty"`   // why it cannot be read
 }
 
-func (a *App) templates() []ListedTemplate {
+func listTemplate(name string, t engine.Template, unreadable error) ListedTemplate {
+	item := ListedTemplate{Name: name, Description: ellipsis(redact.Text(t.Description), maxLabel), Inputs: slices.Sorted(maps.Keys(t.Inputs))}
+	if unreadable != nil {
+		item.Error = ellipsis(Refuse(unreadable).Error, maxLabel)
+	}
+	return item
+}
+
+// templateFiles lists the templates that are files.
+func (a *App) templateFiles() []ListedTemplate {
 	listed := []ListedTemplate{}
 	for _, entry := range a.library().Entries() {
 		t, err := engine.ReadTemplate(entry.Path)
-		item := ListedTemplate{Name: entry.Name, Path: entry.Path, Inputs: slices.Sorted(maps.Keys(t.Inputs))}
-		if item.Description, _ = clip(redact.Text(t.Description), maxLabel); err != nil {
-			item.Error, _ = clip(Refuse(err).Error, maxLabel)
-		}
+		item := listTemplate(entry.Name, t, err)
+		item.Path = entry.Path
 		listed = append(listed, item)
 	}
 	return listed
+}
+
+// templates lists what [App.findTemplate] finds: the files, then what memory has learned.
+func (a *App) templates(ctx context.Context) ([]ListedTemplate, error) {
+	store, err := a.memories(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a.catchUp(ctx, episodes(store))
+	learned, err := store.Templates(ctx, a.project())
+	listed := a.templateFiles()
+	for _, m := range learned {
+		if slices.ContainsFunc(listed, func(t ListedTemplate) bool { return strings.EqualFold(t.Name, m.Key) }) {
+			continue
+		}
+		t, err := learnedTemplate(m)
+		t.Description = cmp.Or(t.Description, t.Name)
+		item := listTemplate(m.Key, t, err)
+		item.Learned = true
+		listed = append(listed, item)
+	}
+	return listed, err
 }

@@ -61,7 +61,7 @@ func (c *cli) briefHook(ctx context.Context) {
 	if dir := c.hookFolder(); dir != "" {
 		env.Dir = dir
 	}
-	text, err := within(hookPatience, func() (string, error) {
+	text, err := withPatience(hookPatience, func() (string, error) {
 		a, err := app.New(env)
 		if err != nil {
 			return "", err
@@ -86,7 +86,7 @@ func (c *cli) hookFolder() string {
 	if isTerminal(c.stdin) {
 		return ""
 	}
-	dir, err := within(payloadPatience, func() (string, error) {
+	dir, err := withPatience(payloadPatience, func() (string, error) {
 		var payload struct{ Cwd string }
 		if err := json.NewDecoder(io.LimitReader(c.stdin, maxPayload)).Decode(&payload); err != nil {
 			return "", err
@@ -99,9 +99,9 @@ func (c *cli) hookFolder() string {
 	return dir
 }
 
-// within gives up on f after patience. It is for work that no context can
+// withPatience gives up on f after that long. It is for work that no context can
 // interrupt, such as a read of a pipe; f then ends with the process.
-func within(patience time.Duration, f func() (string, error)) (string, error) {
+func withPatience(patience time.Duration, f func() (string, error)) (string, error) {
 	var text string
 	done := make(chan error, 1)
 	go func() {

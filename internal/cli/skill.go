@@ -10,6 +10,7 @@ import (
 	"soloflow.invalid/soloflow.git/evolution/skill"
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 func (c *cli) skillCommands() []*cobra.Command {
@@ -55,7 +56,7 @@ func (c *cli) proposeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var indexed func()
 			r.Sync.Progress, indexed = c.indexProgress()
-			result, err := c.app.Propose(cmd.Context(), r)
+			result, err := c.app.Propose(cmd.Context(), app.Caller{}, r)
 			if indexed(); err != nil {
 				return err
 			}
@@ -191,7 +192,7 @@ func (p *page) skillResult(r app.SkillResult) {
 		rows = append(rows, []any{bold.of(pattern.Name), fmt.Sprint(pattern.Occurrences, "×"), pattern.Grade, pattern.State, dim.of(strings.Join(steps, " → "))})
 	}
 	for _, s := range r.Skills {
-		rows = append(rows, []any{bold.of(s.Name), s.Grade, app.Counted(s.Uses, "use") + " since " + s.InstalledAt.Format(time.DateOnly), dim.of(s.Description)})
+		rows = append(rows, []any{bold.of(s.Name), s.Grade, prose.Counted(s.Uses, "use") + " since " + s.InstalledAt.Format(time.DateOnly), dim.of(s.Description)})
 	}
 	if s := r.Status; s != nil {
 		rows = [][]any{{"patterns", s.Patterns}, {"proposals", s.Proposals}, {"dismissed", s.Dismissed}, {"skills", s.Skills}}
@@ -206,7 +207,7 @@ func (p *page) skillResult(r app.SkillResult) {
 
 func (p *page) proposal(r app.Proposal) {
 	p.line("%s  %s", bold.of(r.Name), dim.of(fmt.Sprintf("%s in %s · %s · last on %s",
-		app.Counted(r.Occurrences, "time"), app.Counted(r.Sessions, "session"), strings.Join(r.Projects, ", "), r.LastSeen.Format(time.DateOnly))))
+		prose.Counted(r.Occurrences, "time"), prose.Counted(r.Sessions, "session"), strings.Join(r.Projects, ", "), r.LastSeen.Format(time.DateOnly))))
 	for i, step := range r.Steps {
 		var notes string
 		if step.Optional {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"soloflow.invalid/soloflow.git/internal/app"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 func (s *Server) addSkillTools() {
@@ -13,9 +14,9 @@ func (s *Server) addSkillTools() {
 		name:        "soloflow_propose",
 		description: "Find routines the user keeps repeating, to make skills of.",
 		effect:      reads,
-	}, func(ctx context.Context, _ call, r app.ProposeRequest) (any, error) {
+	}, func(ctx context.Context, c call, r app.ProposeRequest) (any, error) {
 		r.Sync.Patience = app.ToolPatience
-		result, err := s.app.Propose(ctx, r)
+		result, err := s.app.Propose(ctx, c.Caller, r)
 		if len(result.Proposals) > 0 {
 			result.Next = `ask the user which to keep, then call soloflow_skill with action "generate" or "dismiss" and its name`
 		}
@@ -59,5 +60,5 @@ func installQuestion(preview app.SkillResult) string {
 		keys = append(keys, step.Key)
 	}
 	return fmt.Sprintf("Install the skill %s for your agents?\n%s: %.160s\nIt runs nothing now. To read it first, say no and run:\n%.160s",
-		preview.Name, app.Counted(len(keys), "step"), strings.Join(strings.Fields(strings.Join(keys, ", ")), " "), preview.Next)
+		preview.Name, prose.Counted(len(keys), "step"), prose.OneLine(strings.Join(keys, ", ")), preview.Next)
 }

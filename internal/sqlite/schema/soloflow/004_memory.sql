@@ -32,6 +32,7 @@ CREATE INDEX memories_by_time ON memories (project, at);
 CREATE INDEX memories_by_digest ON memories (project, digest);
 CREATE INDEX memories_by_strength ON memories (project, runs = 0, fades_at);
 CREATE INDEX memories_semantic ON memories (project, runs = 0, fades_at) WHERE tier = 'semantic';
+CREATE INDEX memories_templates ON memories (project, at) WHERE definition != '';
 
 -- The table keeps its own copy of the words, which lets it erase them for good.
 CREATE VIRTUAL TABLE memory_words USING fts5 (words, tokenize = 'porter ascii', columnsize = 0);

@@ -27,6 +27,7 @@ CREATE TABLE observed_workflows (
     definition  TEXT NOT NULL  -- JSON, masked
 ) STRICT;
 CREATE INDEX observed_workflows_by_shape ON observed_workflows (fingerprint, ended);
+CREATE INDEX observed_workflows_by_time ON observed_workflows (ended);
 
 CREATE TABLE skill_dismissals (
     keys TEXT PRIMARY KEY, -- JSON: what identifies the routine
@@ -49,3 +50,5 @@ CREATE TABLE skill_runs (
     ended    INTEGER NOT NULL,
     failed   INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+-- By quarter of an hour, which lies within one day in every time zone.
+CREATE INDEX skill_runs_by_time ON skill_runs (skill, ended / 900000000, ended, failed);
