@@ -60,6 +60,7 @@ func TestUseThroughTheToolPromotes(t *testing.T) {
 	if got := memoryKeys(c, harness.Args{"key": "absent"}); got != `[]` {
 		t.Errorf("a missing key: %s", got)
 	}
+	expectText(t, c.OK("soloflow_memory", harness.Args{"key": "BEST"}).Get("note").Str, `"best"`)
 }
 
 func TestMemoryRepliesFitWhateverIsEscapedOrEvicted(t *testing.T) {

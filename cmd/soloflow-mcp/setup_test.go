@@ -52,3 +52,8 @@ func TestBackupWhileServing(t *testing.T) {
 		t.Errorf("the backup lacks the latest write: %s", found)
 	}
 }
+
+func TestSetupTakesClientsAsPeopleTypeThem(t *testing.T) {
+	t.Parallel()
+	expectText(t, newHome(t).OK("setup", "Claude,codex,", "OpenCode", "--dry-run"), ".claude.json", "config.toml", "opencode.json", "!hermes")
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -96,6 +97,9 @@ func (a *App) Memory(ctx context.Context, caller Caller, r MemoryRequest) (Memor
 	if err != nil {
 		return MemoryResult{}, err
 	}
+	if len(matches) == 0 && r.Key != "" {
+		result.Note = join(result.Note, nearKeys(ctx, store, q, r.Key, now))
+	}
 	if len(matches) > 0 && (r.Key != "" || q.Text != "") {
 		a.strengthen(ctx, store, session, matches[0].Memory)
 	}
@@ -127,6 +131,19 @@ func lookUp(ctx context.Context, store *memory.Store, session *memory.Session, q
 		return nil, err
 	}
 	return []memory.Match{{Memory: *m}}, nil
+}
+
+// nearKeys names the keys that one which was not found may have meant, such as DB for db.
+func nearKeys(ctx context.Context, store *memory.Store, q memory.Query, key string, now time.Time) string {
+	matches, _ := store.Search(ctx, memory.Query{Project: q.Project, Text: key, Limit: 3, Share: relevantShare}, now) // a hint can go without
+	var keys []string
+	for _, m := range matches {
+		keys = append(keys, strconv.Quote(m.Key))
+	}
+	if len(keys) == 0 {
+		return ""
+	}
+	return "These keys come nearest: " + strings.Join(keys, ", ") + "."
 }
 
 // searchTiers puts a working memory before the first stored one that holds no

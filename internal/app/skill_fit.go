@@ -25,9 +25,14 @@ func (r SkillResult) Fit() SkillResult {
 	}
 	fit := SkillResult{
 		Action: r.Action, Message: r.Message, Name: r.Name, Status: r.Status, Installed: r.Installed, Files: r.Files,
-		Next: ellipsis(r.Next, MaxReply/2), Cut: "Cut to fit; `soloflow-mcp skill list` shows every step.",
+		Next: ellipsis(r.Next, MaxReply/2),
 	}
-	if r.Action != "end" { // which cannot be done twice
+	switch {
+	case r.Draft != nil && r.Next != "":
+		fit.Cut = "Cut to fit; the command in next shows all of it before it asks."
+	case r.Proposal != nil:
+		fit.Cut = "Cut to fit; `" + command("skill", "generate", r.Name) + "` shows all of it."
+	default:
 		fit.Cut = "Cut to fit; `" + command("skill", r.Action) + "` shows all of it."
 	}
 	room := func() int { return spare(fit) - maxLabel } // less the names of the fields

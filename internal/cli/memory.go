@@ -20,11 +20,22 @@ func (c *cli) memoryCommands() []*cobra.Command {
 One that is not used fades: it leaves the brief, and a search still finds it.`,
 		Example: `  soloflow-mcp memory add "Staging runs Postgres 16 on port 5433" --key staging-db
   soloflow-mcp memory search "which port does the staging database use?"`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE: chooseAction,
 	}
 	cmd.AddCommand(c.memoryAdd(), c.memorySearch(), c.memoryForget(), c.memoryStats(), c.memoryConsolidate(), c.memoryExport(), c.memoryImport())
 	return []*cobra.Command{cmd, c.briefCommand()}
+}
+
+// chooseAction runs a command that only has subcommands, when none of them was named.
+func chooseAction(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return cmd.Help()
+	}
+	var actions []string
+	for _, sub := range cmd.Commands() {
+		actions = append(actions, sub.Name())
+	}
+	return fault.New(fault.Invalid, "there is no action %q", args[0]).WithHint("%s", fault.Suggest(args[0], actions))
 }
 
 // wordsOrFlag returns a value that may be typed as words or given by its flag.

@@ -9,7 +9,6 @@ import (
 
 	"soloflow.invalid/soloflow.git/evolution/skill"
 	"soloflow.invalid/soloflow.git/internal/app"
-	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
@@ -22,13 +21,7 @@ To save one after a single time, put begin and end around it, or generate it fro
 		Example: `  soloflow-mcp propose
   soloflow-mcp skill generate npm-publish
   soloflow-mcp skill generate restore-staging --session last`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return cmd.Help()
-			}
-			return fault.New(fault.Invalid, "there is no action %q", args[0]).
-				WithHint("%s", fault.Suggest(args[0], append(app.SkillActions(), "propose", "remove")))
-		},
+		RunE: chooseAction,
 	}
 	cmd.AddCommand(
 		c.skillAction("begin [NAME]", "Start marking a routine as you do it"),

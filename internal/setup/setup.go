@@ -88,7 +88,11 @@ func (m Machine) Undo(o Options) ([]Change, error) {
 }
 
 // choose returns the clients with these names or, given none, those that are found.
-func (m Machine) choose(names []string) ([]client, error) {
+func (m Machine) choose(typed []string) ([]client, error) {
+	var names []string
+	for _, word := range typed {
+		names = append(names, strings.Split(strings.ToLower(strings.TrimSuffix(word, ",")), ",")...)
+	}
 	for _, name := range names {
 		if !slices.Contains(Clients(), name) {
 			return nil, fault.New(fault.Invalid, "there is no client %q", name).WithHint("%s", fault.Suggest(name, Clients()))
