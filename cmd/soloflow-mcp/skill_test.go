@@ -221,6 +221,7 @@ func TestSkillDismissAndClear(t *testing.T) {
 	t.Parallel()
 	h := packingHome(t)
 	name := skillJSON(h, "queue").Get("proposals.0.name").Str
+	expectText(t, h.Serve().OK("soloflow_skill", harness.Args{"action": "propose"}).Get("proposals.0.name").Str, name)
 	if out := h.Run("skill", "dismiss", name+"x"); out.Status != 2 || !strings.Contains(out.Stderr, "did you mean") {
 		t.Errorf("%+v", out)
 	}

@@ -105,6 +105,8 @@ func (a *App) Skill(ctx context.Context, caller Caller, r SkillRequest) (result 
 		right, act = policy.Delete, a.clearObservations
 	case "generate":
 		act = a.draftSkill
+	case "propose": // as on the command line and in Hermes
+		r.Action = "queue"
 	case "list", "skills", "status", "queue":
 	default:
 		return result, fault.New(fault.Invalid, "there is no action %q", r.Action).WithHint("%s", fault.Suggest(r.Action, SkillActions()))
