@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"soloflow.invalid/soloflow.git/engine/flow"
@@ -85,7 +86,10 @@ type AuditFilter struct {
 // Audit returns the last entries that match, oldest first.
 func (e *Engine) Audit(ctx context.Context, f AuditFilter) (entries []AuditEntry, err error) {
 	query, args := "SELECT seq, at / 1e6, principal, via, action, workflow_id, step_id, details FROM audit WHERE true", []any{}
-	for _, term := range [][2]string{{"workflow_id", f.WorkflowID}, {"step_id", f.StepID}, {"principal", f.Principal}, {"action", f.Action}} {
+	if f.WorkflowID != "" { // or the start of one
+		query, args = query+" AND workflow_id >= ?1 AND workflow_id < ?1 || '~'", append(args, strings.ToLower(f.WorkflowID))
+	}
+	for _, term := range [][2]string{{"step_id", f.StepID}, {"principal", f.Principal}, {"action", f.Action}} {
 		if term[1] != "" {
 			query, args = query+" AND "+term[0]+" = ?", append(args, term[1])
 		}

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v4"
@@ -63,6 +64,8 @@ type Engine struct {
 	mu    sync.Mutex // guards the cache and every workflow in it
 	cache *simplelru.LRU[string, *Workflow]
 
+	notified atomic.Pointer[chan struct{}] // closed when the hooks so far have run
+
 	ownerMu sync.Mutex
 	owner   *proc.Owner // nil until this process holds work
 }
@@ -83,8 +86,11 @@ func New(db *sqlite.DB, opts Options) *Engine {
 	}
 }
 
-// Close gives up the steps that this process's callers hold.
+// Close waits for hooks, and gives up the steps that this process's callers hold.
 func (e *Engine) Close() error {
+	if done := e.notified.Load(); done != nil {
+		<-*done
+	}
 	e.ownerMu.Lock()
 	defer e.ownerMu.Unlock()
 	if e.owner == nil {

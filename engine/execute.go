@@ -30,10 +30,14 @@ type site struct {
 
 func (w *Workflow) site() site { return site{w.ID, w.Plan.Name, w.Dir} }
 
+func (e *Engine) needsPreparing(work flow.Work) bool {
+	return !work.Check && len(e.opts.Hooks.BeforeStep)+len(work.Node.Context) > 0
+}
+
 // prepare does the slow part of handing work over, outside any transaction:
 // it asks the hooks, and adds the step's context to its prompt.
 func (e *Engine) prepare(ctx context.Context, by Caller, place site, work *flow.Work) error {
-	if work.Check {
+	if !e.needsPreparing(*work) {
 		return nil
 	}
 	if err := e.opts.Hooks.before(ctx, place, work); err != nil {
@@ -88,7 +92,7 @@ func runCommand(ctx context.Context, command proc.Command) flow.Result {
 	head, missing, tail := stdout.Ends()
 	output := flow.Elide(head, missing, tail)
 	result := flow.Result{Output: document.Quote(strings.TrimSuffix(output, "\n")), Cut: missing > 0, Stderr: flow.Elide(stderr.Ends())}
-	if _, started := errors.AsType[*exec.ExitError](err); started {
+	if _, exited := errors.AsType[*exec.ExitError](err); exited || err != nil && ctx.Err() != nil {
 		// Test runners explain themselves on standard output, and most programs on standard error.
 		result.Error = strings.TrimSuffix(err.Error()+": "+lastLines(cmp.Or(strings.TrimSpace(result.Stderr), output)), ": ")
 	} else if err != nil {

@@ -83,15 +83,39 @@ func (h Hooks) notices(w *Workflow, events []flow.Event) (all []notice) {
 	return all
 }
 
-// notify runs after the commit, so a hook that fails changes nothing.
-func (e *Engine) notify(ctx context.Context, notices []notice) {
-	for _, n := range notices {
-		for _, hook := range n.hooks {
-			if err := n.send(context.WithoutCancel(ctx), hook); err != nil {
-				entry := e.entry(Caller{Client: "hook"}, hookFailed, n.WorkflowID, redact.Text(n.Event+": "+err.Error()))
-				entry.StepID = n.StepID
-				e.note(ctx, entry)
-			}
+// notify runs after the commit, so a hook that fails changes nothing. Hooks run
+// one at a time, in the order of their events. A call waits a little for its
+// own, and a worker not at all.
+func (e *Engine) notify(ctx context.Context, by Caller, notices []notice) {
+	const patience = time.Second
+	if len(notices) == 0 {
+		return
+	}
+	done := make(chan struct{})
+	earlier := e.notified.Swap(&done)
+	go func() {
+		defer close(done)
+		if earlier != nil {
+			<-*earlier
+		}
+		for _, n := range notices {
+			e.deliver(context.WithoutCancel(ctx), n)
+		}
+	}()
+	if by != theWorker {
+		select {
+		case <-done:
+		case <-time.After(patience):
+		}
+	}
+}
+
+func (e *Engine) deliver(ctx context.Context, n notice) {
+	for _, hook := range n.hooks {
+		if err := n.send(ctx, hook); err != nil {
+			entry := e.entry(Caller{Client: "hook"}, hookFailed, n.WorkflowID, redact.Text(n.Event+": "+err.Error()))
+			entry.StepID = n.StepID
+			e.note(ctx, entry)
 		}
 	}
 }

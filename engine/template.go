@@ -6,12 +6,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/natefinch/atomic"
@@ -19,6 +18,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
 // Template is a definition in a file.
@@ -33,7 +33,7 @@ func ReadTemplate(path string) (t Template, err error) {
 	if t.File, err = document.Open(path); err != nil {
 		return t, err
 	}
-	err = t.File.Decode(&t.Definition)
+	t.Definition, err = def.Parse(t.File)
 	digest := sha256.Sum256(t.File.Text)
 	t.Name, t.Digest = cmp.Or(t.Name, stem(path)), hex.EncodeToString(digest[:])
 	return t, err
@@ -87,32 +87,35 @@ func (l Library) Find(name string) (Template, error) {
 		WithHint("%s", fault.Suggest(name, names))
 }
 
-// CheckTemplateName refuses a name that could not be a file's.
-func CheckTemplateName(name string) error {
+// CheckFree refuses a name that could not be a file's, or that a template has
+// already: people run a template by its name, trusting the text that they know.
+func (l Library) CheckFree(name string) error {
 	if len(name) > 100 || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
 		return fault.New(fault.Invalid, "%.100q cannot name a template", name).WithHint("use up to 100 letters, digits, - and _")
+	}
+	for _, entry := range l.Entries() {
+		if strings.EqualFold(entry.Name, name) {
+			return fault.New(fault.Conflict, "there is a template %q already", name).WithHint("choose another name, or edit or delete %s", entry.Path)
+		}
 	}
 	return nil
 }
 
-// SaveTemplate writes d into dir as YAML. Another text that had the name is kept, at backup.
-func SaveTemplate(dir, name string, d def.Definition, now time.Time) (path, backup string, err error) {
-	if err := CheckTemplateName(name); err != nil {
-		return "", "", err
-	}
-	text, err := document.YAML(d)
-	if err != nil {
-		return "", "", err
-	}
-	path = filepath.Join(dir, name+".yaml")
-	if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, text) {
-		backup = fmt.Sprintf("%s.%d.bak", path, now.UnixMilli())
-		if err := os.WriteFile(backup, old, 0o600); err != nil {
-			return "", "", err
+// SaveTemplate writes d into dir as YAML. Inputs that are secrets lose their values.
+func SaveTemplate(dir, name string, d def.Definition) (path string, err error) {
+	d.Inputs = maps.Clone(d.Inputs)
+	for input, value := range d.Inputs {
+		if text := document.Text(value); isSecret(input, text) || redact.Text(text) != text {
+			d.Inputs[input] = json.RawMessage("null")
 		}
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", "", err
+	text, err := document.YAML(d)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
 	}
-	return path, backup, atomic.WriteFile(path, bytes.NewReader(text))
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(dir, name+".yaml")
+	return path, atomic.WriteFile(path, bytes.NewReader(text))
 }

@@ -32,7 +32,7 @@ func (e *Engine) update(ctx context.Context, c change) error {
 	if err != nil {
 		return e.refused(ctx, c.by, c.id, err)
 	}
-	e.notify(ctx, notices)
+	e.notify(ctx, c.by, notices)
 	return nil
 }
 
@@ -86,6 +86,7 @@ func (e *Engine) apply(tx *sqlite.Tx, w *Workflow, c *change) (_ []flow.Event, e
 	}
 
 	w.revision++
+	w.noteSecrets(changes.Steps)
 	w.UpdatedAt, w.Error = now, w.Mask(w.Error) // lists show it without the plan that knows the secrets
 	if w.Plan != plan {
 		if err := w.replacePlan(tx); err != nil {

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,24 +49,67 @@ func (w *Workflow) MaskJSON(value json.RawMessage) json.RawMessage {
 	return redact.JSON(value)
 }
 
-func (w *Workflow) knownSecrets() *strings.Replacer {
-	if w.secrets != nil {
-		return w.secrets
-	}
-	var pairs []string
-	consider := func(name, value string) {
-		const shortest = 6 // anything shorter would be found everywhere
-		quoted := string(document.Quote(value))
-		if len(value) >= shortest && redact.Text(name+"="+quoted) == name+`="`+redact.Mask+`"` {
-			pairs = append(pairs, value, redact.Mask, quoted[1:len(quoted)-1], redact.Mask)
+func isSecret(name, value string) bool {
+	const shortest = 6 // anything shorter would be found everywhere
+	return len(value) >= shortest && redact.Text(name+"="+string(document.Quote(value))) == name+`="`+redact.Mask+`"`
+}
+
+// escaped returns a value as it stands inside a JSON string.
+func escaped(value string) string {
+	quoted := document.Quote(value)
+	return string(quoted[1 : len(quoted)-1])
+}
+
+// namedSecrets returns those that this process can know.
+func (w *Workflow) namedSecrets() (values []string) {
+	for name, value := range w.Plan.Inputs {
+		if text := document.Text(value); isSecret(name, text) {
+			values = append(values, text)
 		}
 	}
-	for name, value := range w.Plan.Inputs {
-		consider(name, document.Text(value))
-	}
 	for _, name := range w.Plan.RequiresEnv {
-		consider(name, os.Getenv(name))
+		if value := os.Getenv(name); isSecret(name, value) {
+			values = append(values, value)
+		}
 	}
-	w.secrets = strings.NewReplacer(pairs...)
+	return values
+}
+
+const secretSeparator = "\x00"
+
+func (w *Workflow) knownSecrets() *strings.Replacer {
+	if w.secrets == nil {
+		var pairs []string
+		for _, value := range slices.Concat(w.namedSecrets(), strings.Split(w.Secrets, secretSeparator)[1:]) {
+			pairs = append(pairs, value, redact.Mask, escaped(value), redact.Mask)
+		}
+		w.secrets = strings.NewReplacer(pairs...)
+	}
 	return w.secrets
 }
+
+// noteSecrets keeps the secrets that steps have printed. Those are stored now
+// anyway, and a process with another environment could not recognise them.
+func (w *Workflow) noteSecrets(steps []*flow.Step) {
+	for _, value := range w.namedSecrets() {
+		printed := func(s *flow.Step) bool {
+			return bytes.Contains(s.Output, []byte(escaped(value))) || strings.Contains(s.Stderr, value) || strings.Contains(s.Error, value)
+		}
+		if !slices.Contains(strings.Split(w.Secrets, secretSeparator), value) && slices.ContainsFunc(steps, printed) {
+			w.Secrets += secretSeparator + value
+		}
+	}
+}
+
+// MissingVariable returns the first variable that the definition requires and this process lacks, or "".
+func (w *Workflow) MissingVariable() string {
+	for _, name := range w.Plan.RequiresEnv {
+		if os.Getenv(name) == "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// Amended reports whether the definition has changed since the workflow was created.
+func (w *Workflow) Amended() bool { return w.planRevision > 0 }

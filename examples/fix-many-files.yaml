@@ -12,7 +12,7 @@ steps:
 
   - id: fix
     needs: [files]
-    for_each: ${{ filter(split(steps.files.output, "\n"), len(#) > 0) }}
+    for_each: ${{ lines(steps.files.output) }}
     discipline: quick
     prompt: |
       In ${{ item }}, and no other file, get rid of every "${{ inputs.find }}": ${{ inputs.fix }}

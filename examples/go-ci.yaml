@@ -15,4 +15,4 @@ steps:
   - id: summary
     needs: [vet, test, build]
     value: >-
-      ${{ count(split(steps.test.output, "\n"), hasPrefix(#, "ok")) }} packages passed
+      ${{ count(lines(steps.test.output), hasPrefix(#, "ok")) }} packages passed

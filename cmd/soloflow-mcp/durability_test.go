@@ -158,3 +158,22 @@ func TestADeletedFolderFailsTheStepClearly(t *testing.T) {
 	home.Write("back", "")
 	w.call("run", "resume: true", "state", "completed")
 }
+
+func TestATimedOutCommandMayTidyUpAndIsRetried(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	home.Write("w.yaml", `
+steps:
+- id: a
+  run: |
+    test $SOLOFLOW_ATTEMPT = 2 && exit
+    sh -c 'trap "sleep 0.2; echo tidy > left; exit" TERM; sleep 300 & wait' >/dev/null 2>&1 &
+    trap 'exit 0' TERM; wait
+  timeout_seconds: 1
+  max_retries: 1
+  retry_delay_seconds: 0`)
+	wantFields(t, home.OK("run", "w.yaml", "--json"), "steps.0.attempts", "2")
+	if home.Read("left") == "" {
+		t.Error("the child had no time to tidy up")
+	}
+}

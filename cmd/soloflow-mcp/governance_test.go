@@ -199,3 +199,40 @@ default_agent: big`)
 	home.Write("w.yaml", "steps: [{id: a, prompt: x}]")
 	wantFields(t, home.Run("run", "w.yaml", "--agent", "codex", "--json").Stdout, "steps.0.attempts", "1", "error", "~codex is not on PATH")
 }
+
+func TestARepeatedCallRepeatsNoWork(t *testing.T) {
+	t.Parallel()
+	server := newHome(t).Serve()
+	server.Elicit = func(gjson.Result) harness.Args { return harness.Args{"action": "cancel"} }
+	w := createWorkflow(t, server, "steps: [{id: a, prompt: x}, {id: migrate, run: x}, {id: g, needs: a, approval: Go?}]")
+	w.call("run", "", "ready_steps.#", "2")
+	w.call("report", "step_id: a, result: x", "ready_steps", "[]", "steps.2.state", "waiting")
+	// An answer can reach a server that has restarted since it asked.
+	w.Request("tools/call", harness.Args{"name": "soloflow_run", "arguments": harness.Args{"workflow_id": w.id, "from": "a"}, "requestState": "old"})
+	w.call("status", "", "steps.0.state", "completed")
+}
+
+func TestATemplateCannotPoseAsAWorkflow(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	w := createWorkflow(t, home.Serve(), "steps: [{id: a, run: echo seen}]")
+	createWorkflow(t, w.Client, "{steps: [{id: a, run: echo unseen}], save_as: "+w.id+"}")
+	wantFields(t, home.OK("run", w.id, "--json"), "steps.0.output", "seen")
+}
+
+func TestAServerWithoutARequiredVariable(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	server := home.Serve()
+	home.Env = append(home.Env, "DB_PASSWORD=correcthorse9")
+	home.Write("w.yaml", `
+requires_env: [DB_PASSWORD]
+steps:
+- {id: a, run: 'echo "using $DB_PASSWORD"; exit 1', continue_on_error: true}
+- {id: p, needs: a, prompt: x}
+- {id: b, needs: p, run: echo done}`)
+	w := handle{server, t, gjson.Get(home.Run("run", "w.yaml", "--json").Stdout, "workflow_id").Str}
+	w.call("run", "", "steps.0.output", "using [REDACTED]", "steps.0.error", "exit status 1: using [REDACTED]")
+	w.call("report", "step_id: p, result: x", "steps.#.state", `["failed","completed","ready"]`, "blocked", "~DB_PASSWORD", "next", "soloflow-mcp run "+w.id)
+	home.OK("run", w.id)
+}

@@ -154,7 +154,8 @@ func TestABadDefinitionStoresNothing(t *testing.T) {
 		"steps: [{id: a, prompt: x, context: [me]}]": "~no context provider",
 		"{steps: [{id: a, run: x}], save_as: ../x}":  "~cannot name a template",
 		"template: nope": "~there is no template",
-		"name: empty":    "~at least one step",
+		"{steps: [{id: a, run: x}], budgets: {tokens: 1}}": "~budgets: unknown field",
+		"name: empty": "~at least one step",
 	} {
 		wantFields(t, server.Call("soloflow_create", yamlArgs(t, definition)).Text, "success", "false", "error", why)
 	}
@@ -223,10 +224,9 @@ func TestAmendAndSaveAsTemplate(t *testing.T) {
 	w.call("status", "step_id: b", "step.output", "b", "step.definition.run", "echo b", "step.attempts.#.status", `["error","success"]`)
 	createWorkflow(t, server, "{template: mended, inputs: {n: 7}}").call("run", "", "steps.2.output", "7")
 
-	backup := w.call("create", "name: other, save_as: mended", "reset", "[]", "state", "completed").Get("template_backup").Str
-	if text, err := os.ReadFile(backup); err != nil || !strings.Contains(string(text), "echo b") {
-		t.Errorf("the replaced template is %q, %v", text, err)
-	}
+	w.call("create", "name: other", "reset", "[]", "state", "completed")
+	w.refused("create", "save_as: Mended", "already")
+	w.refused("create", "inputs: {m: 2}", "no step reads")
 }
 
 func TestSecretsAreMaskedExceptInWork(t *testing.T) {

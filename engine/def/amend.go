@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 
+	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
@@ -24,14 +25,21 @@ func (p *Plan) Amend(patch Definition) (amended *Plan, changed []*Node, err erro
 		if !bytes.Equal(value, p.Inputs[name]) {
 			newInputs[name] = true
 		}
+		// An input that is new and that nothing reads is a misspelt old one.
+		if p.Inputs[name] == nil && !slices.ContainsFunc(amended.Nodes, func(n *Node) bool { return n.readsInput(map[string]bool{name: true}) }) {
+			return nil, nil, document.At(invalid(name, "no step reads this input", fault.Suggest(name, slices.Sorted(maps.Keys(p.Inputs)))), "inputs")
+		}
 	}
 	for i, n := range amended.Nodes {
-		if i >= len(p.Nodes) || !sameWork(p.Nodes[i], n) ||
-			slices.ContainsFunc(n.expressions, func(e *Expression) bool { return e.readsInput(newInputs) }) {
+		if i >= len(p.Nodes) || !sameWork(p.Nodes[i], n) || n.readsInput(newInputs) {
 			changed = append(changed, n)
 		}
 	}
 	return amended, changed, p.keepsGates(amended, newInputs)
+}
+
+func (n *Node) readsInput(names map[string]bool) bool {
+	return slices.ContainsFunc(n.expressions, func(e *Expression) bool { return e.readsInput(names) })
 }
 
 func (p *Plan) merge(patch Definition) Definition {

@@ -12,9 +12,9 @@ import (
 )
 
 func compile(text string) (*Plan, error) {
-	var d Definition
 	file := document.File{Name: "w.yaml", Text: []byte(text)}
-	if err := file.Decode(&d); err != nil {
+	d, err := Parse(file)
+	if err != nil {
 		return nil, err
 	}
 	plan, err := Compile(d)
@@ -33,16 +33,18 @@ func mustCompile(t *testing.T, text string) *Plan {
 func TestMistakesAreNamedWithTheirPlaceAndCure(t *testing.T) {
 	const a = "steps:\n- {id: a, run: x}\n"
 	for text, want := range map[string]string{
-		"name: x":                            "steps: a workflow needs at least one step",
-		a + "- id: b\n  promt: x":            `w.yaml:4: steps["b"].promt: unknown field | did you mean "prompt"?`,
-		a + "- {id: a, run: y}":              `w.yaml:3: steps["a"].id: an earlier step has this id`,
-		a + "- {run: y}":                     `w.yaml:3: steps[1].id: it is missing`,
-		a + "- {id: b}":                      `steps["b"]: the step does nothing`,
-		a + "- {id: b, run: x, prompt: y}":   `steps["b"].run: the step also has prompt`,
-		a + "- {id: b, run: x, needs: [aa]}": `steps["b"].needs[0]: there is no step "aa" | did you mean "a"?`,
-		a + "edges: [[nope, a]]":             `w.yaml:3: edges[0]: there is no step "nope"`,
-		a + "edges: [[a]]":                   "an edge has two step ids",
-		a + "edges: [[a, a]]":                "cycle: a → a",
+		"name: x":                 "steps: a workflow needs at least one step",
+		a + "- id: b\n  promt: x": `w.yaml:4: steps["b"].promt: unknown field | did you mean "prompt"?`,
+		a + "- {id: a, run: y}":   `w.yaml:3: steps["a"].id: an earlier step has this id`,
+		a + "- {run: y}":          `w.yaml:3: steps[1].id: it is missing`,
+		a + "- id: b\n  run: x\n  approval: #1 ship?": "w.yaml:5: steps[1].approval: it is empty",
+		a + "- {id: b, run: ' '}":                     "the step does nothing",
+		a + "- {id: b}":                               `steps["b"]: the step does nothing`,
+		a + "- {id: b, run: x, prompt: y}":            `steps["b"].run: the step also has prompt`,
+		a + "- {id: b, run: x, needs: [aa]}":          `steps["b"].needs[0]: there is no step "aa" | did you mean "a"?`,
+		a + "edges: [[nope, a]]":                      `w.yaml:3: edges[0]: there is no step "nope"`,
+		a + "edges: [[a]]":                            "an edge has two step ids",
+		a + "edges: [[a, a]]":                         "cycle: a → a",
 		a + "- {id: b, run: x, needs: [a, d]}\n- {id: c, run: x, needs: b}\n- {id: d, run: x, needs: c}": "cycle: b → c → d → b",
 
 		a + "- {id: b, run: 'echo ${{ inputs.x }}'}":                           "not allowed in a command, where data could become code | pass the value through env",
@@ -98,21 +100,26 @@ func TestExpressions(t *testing.T) {
 	output := json.RawMessage(`{"n":2,"list":[{"x":"${{ inputs.v }}"}],"a.b":true,"big":12345678901234567890}`)
 	scope := Scope{Step: func(*Node, string) (json.RawMessage, error) { return output, nil }}
 	for source, want := range map[string]string{
-		`${{ inputs.v }}`:                               `1.10`,
-		`v${{ inputs.v }}-${{ inputs.zip }}`:            `"v1.10-010"`,
-		`${{ steps.build-x.output.n - 1 }}`:             `1`,
-		`${{ steps.build-x.output.big }}`:               `12345678901234567890`,
-		`${{ steps.build-x.output["a.b"] }}`:            `true`,
-		`is ${{ steps.build-x.output.list[0].x }}`:      `"is ${{ inputs.v }}"`,
-		`${{ map(steps.build-x.output.list, len(#)) }}`: `[1]`,
-		`${{ steps.build-x.output.nope ?? "none" }}`:    `"none"`,
-		`${{ steps.build-x.output?.nope?.deeper }}`:     `null`,
-		`${{ {"a": {"b": "}} steps.a-b"}} }}`:           `{"a":{"b":"}} steps.a-b"}}`,
-		`${{ '${{' }} x }}`:                             `"${{ x }}"`,
-		`${{ steps.build-x.output.nope == 1 }}`:         `there is no "nope"`,
-		`${{ inputs.zip.code }}`:                        `text has no "code"`,
+		`${{ inputs.v }}`:                                                   `1.10`,
+		`v${{ inputs.v }}-${{ inputs.zip }}`:                                `"v1.10-010"`,
+		`${{ steps.build-x.output.n - 1 }}`:                                 `1`,
+		`${{ steps.build-x.output.big }}`:                                   `12345678901234567890`,
+		`${{ steps.build-x.output["a.b"] }}`:                                `true`,
+		`is ${{ steps.build-x.output.list[0].x }}`:                          `"is ${{ inputs.v }}"`,
+		`${{ map(steps.build-x.output.list, len(#)) }}`:                     `[1]`,
+		`${{ steps.build-x.output.nope ?? "none" }}`:                        `"none"`,
+		`${{ steps.build-x.output?.nope?.deeper }}`:                         `null`,
+		`${{ {"a": {"b": "}} steps.a-b"}} }}`:                               `{"a":{"b":"}} steps.a-b"}}`,
+		`${{ '${{' }} x }}`:                                                 `"${{ x }}"`,
+		`${{ steps.build-x.output.nope == 1 }}`:                             `there is no "nope"`,
+		`${{ [steps.build-x.output.big] }}`:                                 `[12345678901234567890]`,
+		`${{ [lines(""), lines(nil), lines("a b\r\n\nc")] }}`:               `[[],[],["a b","c"]]`,
+		`${{ [inputs.count == 3, 2 < inputs.count, inputs.count == "3"] }}`: `[true,true,false]`,
+		`${{ let r = 1..2000; all(r, all(r, all(r, # > 0))) }}`:             "over the limit of 10000000 rounds",
+		`${{ inputs.zip.code }}`:                                            `text has no "code"`,
 	} {
-		plan := mustCompile(t, fmt.Sprintf("inputs: {v: 1.10, zip: 010}\nsteps: [{id: build-x, run: x}, {id: e, needs: build-x, value: [%q]}]", source))
+		plan := mustCompile(t, fmt.Sprintf("inputs: {v: 1.10, zip: 010, count: ' 3'}\nsteps: [{id: build-x, run: x}, {id: e, needs: build-x, value: [%q]}]", source))
+		scope.Rounds = new(MaxRounds - 1000)
 		got, err := plan.Node("e").Result.Eval(scope)
 		if err == nil && string(got) != "["+want+"]" || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %s, %v; want %s", source, got, err, want)

@@ -14,7 +14,6 @@ import (
 	"github.com/expr-lang/expr/ast"
 	exprparser "github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
-	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
@@ -25,7 +24,17 @@ type Scope struct {
 	Item json.RawMessage
 	// Step returns the output, state or error of a finished step.
 	Step func(n *Node, field string) (json.RawMessage, error)
+	// Shared, if set, keeps what the copies of one step all read, so that it is read once.
+	Shared Memo
+	// Rounds, if set, counts the rounds of loops against [MaxRounds].
+	Rounds *int
 }
+
+// Memo holds values that expressions have read.
+type Memo map[*reference]any
+
+// MaxRounds bounds the loops of expressions, which run while the database is locked.
+const MaxRounds = 10_000_000
 
 // Expression is the inside of one ${{ }}.
 //
@@ -41,7 +50,9 @@ type Expression struct {
 
 // environment is all that a compiled program can reach.
 type environment struct {
-	Read func(reference int) (any, error) `expr:"$read"`
+	Read  func(reference int) (any, error) `expr:"$read"`
+	Round func() (bool, error)             `expr:"$round"`
+	Lines func(text any) ([]any, error)    `expr:"lines"`
 }
 
 const expressionHint = `expressions see inputs.NAME, item and steps.ID.output, .state and .error; for the characters themselves write ${{ '${{' }}`
@@ -134,6 +145,21 @@ func (x *extractor) Visit(node *ast.Node) {
 	case *ast.BinaryNode:
 		if ref := x.calls[n.Left]; ref != nil && n.Operator == "??" {
 			ref.optional = true
+		} else if slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, n.Operator) {
+			x.compare(n.Left, n.Right)
+			x.compare(n.Right, n.Left)
+		}
+	case *ast.PredicateNode:
+		n.Node = &ast.SequenceNode{Nodes: []ast.Node{&ast.CallNode{Callee: &ast.IdentifierNode{Value: "$round"}}, n.Node}}
+	}
+}
+
+// compare lets a command that printed 3 be compared with the number 3.
+func (x *extractor) compare(path, with ast.Node) {
+	switch with.(type) {
+	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
+		if ref := x.calls[path]; ref != nil {
+			ref.scalar = true
 		}
 	}
 }
@@ -156,39 +182,41 @@ func (e *Expression) eval(scope Scope) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := expr.Run(program, environment{Read: func(i int) (any, error) {
-		raw, err := e.references[i].read(scope)
-		if err != nil {
-			return nil, err
-		}
-		return native(gjson.ParseBytes(raw)), nil
-	}})
+	result, err := expr.Run(program, environment{
+		Read:  func(i int) (any, error) { return e.references[i].native(scope) },
+		Round: scope.round,
+		Lines: lines,
+	})
 	if err != nil {
 		return nil, err
 	}
 	return document.Marshal(result)
 }
 
-// native converts JSON for expr, keeping whole numbers whole.
-func native(value gjson.Result) any {
-	switch {
-	case value.IsArray():
-		list := []any{}
-		for _, element := range value.Array() {
-			list = append(list, native(element))
-		}
-		return list
-	case value.IsObject():
-		object := map[string]any{}
-		for key, member := range value.Map() {
-			object[key] = native(member)
-		}
-		return object
+func (s Scope) round() (bool, error) {
+	if s.Rounds == nil {
+		return true, nil
 	}
-	if n, err := strconv.Atoi(value.Raw); err == nil {
-		return n
+	if *s.Rounds++; *s.Rounds > MaxRounds {
+		return false, fmt.Errorf("loops are over the limit of %d rounds at one time", MaxRounds)
 	}
-	return value.Value()
+	return true, nil
+}
+
+// lines returns the lines of text that are not blank. Splitting no output would
+// give one empty item, and `rm -r build/$ITEM` must not run on that.
+func lines(text any) ([]any, error) {
+	s, ok := text.(string)
+	if !ok && text != nil {
+		return nil, errors.New("lines takes text")
+	}
+	list := []any{}
+	for line := range strings.Lines(s) {
+		if strings.TrimSpace(line) != "" {
+			list = append(list, strings.TrimRight(line, "\r\n"))
+		}
+	}
+	return list, nil
 }
 
 // Holds evaluates a condition. Null, as from a skipped step, counts as false.

@@ -2,9 +2,12 @@ package def
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -17,6 +20,7 @@ type reference struct {
 	root     string // inputs, item or steps
 	path     []string
 	optional bool // written with ?. or ??, so a missing key is null
+	scalar   bool // compared with a number or a bool, so text that spells one is one
 
 	// What the first parts of the path stood for; path then keeps the rest.
 	input string          // empty for all inputs at once
@@ -84,6 +88,54 @@ func (r *reference) read(scope Scope) (value json.RawMessage, err error) {
 		return json.RawMessage("null"), nil
 	}
 	return value, nil
+}
+
+// native is read for expr, which works on Go values.
+func (r *reference) native(scope Scope) (any, error) {
+	if value, ok := scope.Shared[r]; ok {
+		return value, nil
+	}
+	raw, err := r.read(scope)
+	if err != nil {
+		return nil, err
+	}
+	parsed := gjson.ParseBytes(raw)
+	if r.scalar && parsed.Type == gjson.String && gjson.Valid(parsed.Str) {
+		parsed = gjson.Parse(strings.TrimSpace(parsed.Str))
+	}
+	value := toNative(parsed)
+	if scope.Shared != nil && r.root != "item" {
+		scope.Shared[r] = value
+	}
+	return value, nil
+}
+
+// toNative keeps whole numbers whole, and those too large for that as they are written.
+func toNative(value gjson.Result) any {
+	switch {
+	case value.IsArray():
+		list := []any{}
+		for _, element := range value.Array() {
+			list = append(list, toNative(element))
+		}
+		return list
+	case value.IsObject():
+		object := map[string]any{}
+		for key, member := range value.Map() {
+			object[key] = toNative(member)
+		}
+		return object
+	case value.Type != gjson.Number:
+		return value.Value()
+	}
+	n, err := strconv.Atoi(value.Raw)
+	switch {
+	case err == nil:
+		return n
+	case errors.Is(err, strconv.ErrRange):
+		return json.Number(value.Raw)
+	}
+	return value.Num
 }
 
 // readsInput reports whether the expression depends on any of the named inputs.

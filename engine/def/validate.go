@@ -100,11 +100,16 @@ func (n *Node) validateID() error {
 }
 
 func (n *Node) validateKind() error {
+	for _, text := range []*string{&n.Prompt, &n.Run, &n.Check} {
+		if strings.TrimSpace(*text) == "" {
+			*text = ""
+		}
+	}
 	var kinds []Kind
-	if strings.TrimSpace(n.Prompt) != "" {
+	if n.Prompt != "" {
 		kinds = append(kinds, Prompt)
 	}
-	if strings.TrimSpace(n.Run) != "" {
+	if n.Run != "" {
 		kinds = append(kinds, Command)
 	}
 	// Models send null for the fields that they do not use.

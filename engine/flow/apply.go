@@ -79,7 +79,7 @@ type Effort struct {
 // After an error the workflow may be half changed, and must be loaded again
 // unless the changes are empty.
 func (w *Workflow) Apply(now time.Time, commands ...Command) (Changes, error) {
-	w.now, w.changes, w.computed = now, Changes{}, 0
+	w.now, w.changes, w.computed, w.rounds = now, Changes{}, 0, 0
 	w.expire()
 	var err error
 	for _, command := range commands {
@@ -92,7 +92,7 @@ func (w *Workflow) Apply(now time.Time, commands ...Command) (Changes, error) {
 		s.dirty = false
 	}
 	changes := w.changes
-	w.changes = Changes{}
+	w.changes, w.rounds = Changes{}, 0
 	return changes, err
 }
 

@@ -13,6 +13,7 @@ func (w *Workflow) ask(s *Step) (err error) {
 	question := fmt.Sprintf("Start step %q? Policy requires approval for it.", s.ID)
 	switch {
 	case s.Copy > 0 && s.parent.Approved:
+		s.Approved = true
 		return nil
 	case s.Node.Question != nil:
 		if question, err = s.Node.Question.Render(w.scope(s)); err != nil {
@@ -23,7 +24,7 @@ func (w *Workflow) ask(s *Step) (err error) {
 	}
 	w.move(s, Waiting)
 	s.Question, s.Due = Shorten(question, MaxMessage), w.after(s.Node.ApprovalExpiresSeconds)
-	s.Asked++
+	s.Asked, s.Owed = s.Asked+1, true
 	w.emit(ApprovalRequested, s, s.Question)
 	return nil
 }
@@ -58,7 +59,7 @@ func (d Decide) apply(w *Workflow) error {
 		w.reject(s, ApprovalRejected, strings.TrimSuffix("a person rejected it: "+d.Reason, ": "))
 		return nil
 	}
-	s.Approved = true
+	s.Approved, s.Owed = true, false
 	w.emit(ApprovalGranted, s, d.Reason)
 	w.release(s)
 	return nil

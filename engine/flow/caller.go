@@ -43,7 +43,7 @@ func (w *Workflow) NeedsCaller() bool { return w.awaits(caller) }
 // NeedsTrust reports whether a sub-agent would start if it were allowed to.
 func (w *Workflow) NeedsTrust() bool { return w.awaits(nobody) }
 
-// Claim hands a caller the work that is ready for it, and the prompts that others abandoned.
+// Claim hands a caller the work that is ready for it, and the prompts and checks that others abandoned.
 type Claim struct {
 	Holder
 	// Again hands over what it holds already, and gives up on abandoned commands.
@@ -62,13 +62,13 @@ func (c Claim) apply(w *Workflow) error {
 				w.hand(s)
 			}
 		case !w.WithCaller(s) || !c.Gone(s.Holder):
-		case s.Node.Kind != def.Prompt || s.Checking:
+		case s.Node.Kind == def.Command && !s.Checking:
 			if c.Again {
 				w.conclude(s, Result{Error: unknownOutcome})
 			}
 		case room > 0:
 			room--
-			s.Interrupted = true
+			s.Interrupted = s.Interrupted || !s.Checking
 			w.emit(StepTakenOver, s, "")
 			w.assign(s, caller, c.ID)
 		}

@@ -37,7 +37,7 @@ func (r Run) apply(w *Workflow) error {
 	if r.From != "" || r.Resume {
 		w.reopen()
 	}
-	if w.State == Draft {
+	if w.State == Draft && r.Holder != "" { // an agent that resumes is there to do the prompts
 		w.Agent, w.Fallback = "", ""
 	}
 	if !w.State.Settled() {
@@ -50,106 +50,6 @@ func (r Run) apply(w *Workflow) error {
 	w.StartedAt = w.now.UnixMicro()
 	w.emit(WorkflowStarted, nil, "")
 	return w.rules.Policy.Admit(w.Plan)
-}
-
-// reopen follows resets, and makes a draft of a finished workflow that has work again.
-func (w *Workflow) reopen() {
-	w.Reindex()
-	if w.State.Settled() && w.Count(Pending) > 0 {
-		w.become(Draft)
-		w.Error = ""
-	}
-}
-
-// rerun resets a step with all that depends on it. A copy's siblings keep their outputs.
-func (w *Workflow) rerun(s *Step) {
-	downstream := w.Plan.Downstream(s.Node)
-	if s.parent != nil {
-		w.resetCopy(s)
-		downstream = downstream[1:]
-	}
-	w.discard(downstream)
-}
-
-// discard resets steps for new inputs, so their lists and past errors go too.
-func (w *Workflow) discard(nodes []*def.Node) {
-	for _, n := range nodes {
-		s := w.steps[n.Index]
-		for _, each := range slices.Concat(s.Copies(), []*Step{s}) {
-			w.reset(each)
-			if each.Error != "" || each.Items > 0 {
-				each.Error, each.Items = "", 0
-				w.touch(each)
-			}
-		}
-	}
-}
-
-func (w *Workflow) resume(holder string) {
-	again := func(s *Step) bool {
-		return s.State == Failed || s.State == Cancelled || s.State == Skipped && s.Blocks
-	}
-	for _, n := range w.Plan.Order {
-		s := w.steps[n.Index]
-		// A tolerated failure is rerun too, and what has not begun waits for it.
-		overtaken := (s.State == Ready || s.State == Waiting) && slices.ContainsFunc(n.Predecessors, func(from *def.Node) bool {
-			return w.steps[from.Index].State == Pending
-		})
-		for _, c := range s.Copies() {
-			if again(c) {
-				w.resetCopy(c)
-			}
-		}
-		if again(s) || overtaken {
-			w.reset(s)
-		}
-	}
-	for _, s := range slices.Clone(w.In(Running)) {
-		if w.WithCaller(s) && s.Holder != holder {
-			w.takeBack(s)
-		}
-	}
-}
-
-// takeBack frees a step from a caller, whose report will then be refused.
-func (w *Workflow) takeBack(s *Step) {
-	if s.Checking {
-		s.Holder, s.Due = "", 0
-		w.touch(s)
-		w.emit(StepTakenOver, s, "")
-		return
-	}
-	w.move(s, Ready)
-	s.Interrupted = true
-	w.emit(StepHandedOff, s, "taken over by a resume")
-}
-
-// reset returns a step to Pending with fresh retries and no approval.
-// The caller reindexes afterwards.
-func (w *Workflow) reset(s *Step) {
-	if s.State == Pending {
-		return
-	}
-	if !s.State.Settled() {
-		w.cancel(s)
-	}
-	kept := Record{Attempts: s.Attempts, Asked: s.Asked, Item: s.Item, Items: s.Items, Spans: s.Spans, Interrupted: s.Interrupted, Note: s.Note}
-	if s.Failures > 0 {
-		kept.Error = s.Error // the next attempt is told
-	}
-	w.move(s, Pending)
-	s.Record, s.Output = kept, nil
-	w.emit(StepReset, s, "")
-}
-
-// resetCopy resets one copy, which its group's approval no longer covers.
-func (w *Workflow) resetCopy(c *Step) {
-	w.reset(c)
-	if c.parent.State != Running {
-		w.reset(c.parent)
-	}
-	c.parent.Approved = false
-	w.touch(c.parent)
 }
 
 // Permit says, for the call that it is part of, whether processes may be started.
@@ -206,6 +106,9 @@ func (a Amend) apply(w *Workflow) error {
 	reset := plan.Downstream(changed...)
 	w.discard(slices.DeleteFunc(slices.Clone(reset), func(n *def.Node) bool { return n.Index >= len(w.steps) }))
 	w.adopt(plan)
+	for _, n := range changed {
+		w.askAgain(n)
+	}
 	w.reopen()
 	if w.Count() > def.MaxSteps {
 		return fault.New(fault.Invalid, "%d steps with copies are over the limit of %d", w.Count(), def.MaxSteps).

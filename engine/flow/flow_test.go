@@ -101,11 +101,11 @@ func (r *rig) step(id string) *Step {
 // is checks the workflow's state, then each step's, as "failed: failed skipped".
 func (r *rig) is(want string) {
 	r.t.Helper()
-	got := string(r.State) + ":"
+	words := []string{string(r.State) + ":"}
 	for s := range r.Steps() {
-		got += " " + string(s.State)
+		words = append(words, string(s.State))
 	}
-	if got != want {
+	if got := strings.Join(words, " "); got != want {
 		r.t.Fatalf("states are %q, want %q", got, want)
 	}
 }
@@ -335,5 +335,59 @@ func TestWhoMayStartAProcess(t *testing.T) {
 	}
 	if !slices.Equal(reset, []string{"c"}) {
 		t.Errorf("reset %q", reset)
+	}
+}
+
+func TestNoWayRoundAGate(t *testing.T) {
+	t.Run("by breaking it", func(t *testing.T) {
+		r := start(t, policy.Policy{}, `
+steps: [{id: a, value: text}, {id: g, needs: a, approval: "${{ steps.a.output.v }}?", continue_on_error: true}, {id: z, needs: g, value: 1}]`)
+		r.is("failed: completed failed skipped")
+	})
+	t.Run("by changing what its condition reads", func(t *testing.T) {
+		r := start(t, policy.Policy{}, `
+steps: [{id: a, prompt: x}, {id: g, needs: a, when: steps.a.output == "prod", approval: Go?}, {id: z, needs: g, value: 1}]`)
+		r.claim("me", "a")
+		r.do(r.done("me", "a", "prod"), Decide{Step: "g", Asked: 1}, Run{From: "a"})
+		r.claim("me", "a")
+		r.do(r.done("me", "a", "staging"))
+		r.is("failed: completed failed skipped")
+	})
+	t.Run("by running again what it covered once", func(t *testing.T) {
+		r := start(t, policy.Policy{}, `steps: [{id: g, approval: Go?}, {id: ship, needs: g, value: 1}]`)
+		r.do(Decide{Step: "g", Asked: 1, Approve: true}, Run{From: "ship"})
+		r.is("running: waiting pending")
+		r.do(Decide{Step: "g", Asked: 2, Approve: true}, Amend{parse(t, "steps: [{id: more, needs: g, value: 2}]"), new([]string)}, Run{})
+		r.is("running: waiting completed pending")
+	})
+}
+
+func TestResumeKeepsAToleratedFailureThatLaterWorkMayRead(t *testing.T) {
+	r := start(t, policy.Policy{}, `
+steps: [{id: a, run: x, continue_on_error: true}, {id: b, needs: a, value: 1}, {id: c, needs: b, run: x, env: {A: "${{ steps.a.state }}"}}]`)
+	r.claim("me", "a")
+	r.do(r.failed("a"))
+	r.claim("me", "c")
+	r.do(r.failed("c"), Run{Resume: true})
+	r.contains(r.claim("me", "c")[0].Env["A"], "failed")
+}
+
+func TestAnAbandonedCheckDoesNotRepeatItsCommand(t *testing.T) {
+	r := start(t, policy.Policy{}, `steps: [{id: a, run: deploy, check: probe}]`)
+	r.claim("one", "a")
+	r.do(r.done("one", "a", ""))
+	r.claim("one", "a[check]")
+	r.gone["one"] = true
+	r.claim("two", "a[check]")
+}
+
+func TestCopiesReadASharedOutputOnce(t *testing.T) {
+	r := start(t, policy.Policy{}, `
+steps: [{id: l, value: [a, b, c]}, {id: g, needs: l, approval: Go?}, {id: e, needs: g, for_each: 0..2, value: "${{ steps.l.output[item] }}"}]`)
+	list, reads := r.step("l").Output, 0
+	r.step("l").Output, r.Fetch = nil, func(*Step) json.RawMessage { reads++; return list }
+	r.do(Decide{Step: "g", Asked: 1, Approve: true})
+	if got := string(r.step("e").Output); got != string(list) || reads != 1 {
+		t.Errorf("got %s in %d reads", got, reads)
 	}
 }

@@ -61,7 +61,16 @@ func Elide(head string, missing int64, tail string) string {
 }
 
 // scope returns what the expressions of s see.
-func (w *Workflow) scope(s *Step) def.Scope { return def.Scope{Item: s.Item, Step: w.field} }
+func (w *Workflow) scope(s *Step) def.Scope {
+	scope := def.Scope{Item: s.Item, Step: w.field, Rounds: &w.rounds}
+	if group := s.parent; group != nil {
+		if group.shared == nil {
+			group.shared = def.Memo{}
+		}
+		scope.Shared = group.shared
+	}
+	return scope
+}
 
 func (w *Workflow) field(n *def.Node, name string) (json.RawMessage, error) {
 	s := w.steps[n.Index]

@@ -103,11 +103,11 @@ func (w *world) do(holder string, commands ...Command) {
 }
 
 func (w *world) checkStart(s *Step) {
-	if s.Node.Approval != "" && !s.Approved && (s.parent == nil || !s.parent.Approved) {
+	if s.Node.Approval != "" && !s.Approved {
 		w.t.Fatalf("%s started without approval", s.ID)
 	}
-	if s.Copy > 0 || s.Failures > 0 {
-		return // a resume may since have rerun a failure that was tolerated
+	if s.Copy > 0 {
+		return // its group was checked when it started, and a predecessor may be running again since
 	}
 	for _, n := range s.Node.Predecessors {
 		if from := w.steps[n.Index]; !from.State.Settled() || from.Blocks {

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/tidwall/gjson"
@@ -71,27 +72,35 @@ func (w *Workflow) admit(s *Step) {
 			}
 		}
 	}
-	// A condition on the item is each copy's; any other is the step's.
-	if when := s.Node.Condition; when != nil && when.ReadsItem() == (s.Copy > 0) {
-		holds, err := when.Holds(w.scope(s))
-		if err != nil {
-			w.settle(s, Failed, err.Error())
-			return
-		}
-		if !holds {
-			w.settle(s, Skipped, "")
-			return
+	wanted, err := w.wanted(s)
+	if wanted {
+		if err = w.route(s); err == nil {
+			err = w.ask(s)
 		}
 	}
-	err := w.route(s)
-	if err == nil {
-		err = w.ask(s)
-	}
-	if err != nil {
+	switch {
+	case err != nil:
+		// A gate that broke has not been passed, so its failure is never tolerated.
+		s.Blocks = s.Node.Approval != "" || s.Owed || w.rules.Policy.Gates(s.Node, s.Node.Discipline)
 		w.settle(s, Failed, err.Error())
-	} else if s.State == Pending {
+	case !wanted:
+		w.settle(s, Skipped, "")
+	case s.State == Pending:
 		w.release(s)
 	}
+}
+
+// wanted evaluates a step's condition. One on the item is each copy's, and any other the step's.
+func (w *Workflow) wanted(s *Step) (bool, error) {
+	when := s.Node.Condition
+	if when == nil || when.ReadsItem() != (s.Copy > 0) {
+		return true, nil
+	}
+	holds, err := when.Holds(w.scope(s))
+	if err == nil && !holds && s.Owed {
+		err = errors.New("its approval was asked for and not given, so a change in its condition cannot skip it; create a new workflow")
+	}
+	return holds, err
 }
 
 func (w *Workflow) route(s *Step) error {
@@ -169,13 +178,19 @@ func (w *Workflow) items(s *Step) ([]gjson.Result, error) {
 	}
 	list := gjson.ParseBytes(raw)
 	if !list.IsArray() && list.Type != gjson.Null {
-		return nil, fmt.Errorf(`for_each needs a list, not %.60s; for lines of text use split(TEXT, "\n")`, list.Raw)
+		return nil, fmt.Errorf(`for_each needs a list, not %.60s; for lines of text use lines(TEXT)`, list.Raw)
 	}
 	items := list.Array()
 	if w.Count()+len(items) > def.MaxSteps {
 		return nil, fmt.Errorf("for_each over %d items passes the limit of %d steps with copies", len(items), def.MaxSteps)
 	}
 	return items, nil
+}
+
+// List returns what a group that has yet to start would go through, or nil if that cannot be told.
+func (w *Workflow) List(s *Step) json.RawMessage {
+	list, _ := s.Node.Items.Eval(w.scope(s))
+	return list
 }
 
 // gather settles a group whose copies have all settled.

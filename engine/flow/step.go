@@ -20,9 +20,10 @@ type Step struct {
 	Output json.RawMessage
 
 	parent *Step
-	copies []*Step // those past Items are kept for their attempt numbers
-	unmet  int     // predecessors that have not settled
-	open   int     // copies that have not settled
+	copies []*Step  // those past Items are kept for their attempt numbers
+	unmet  int      // predecessors that have not settled
+	open   int      // copies that have not settled
+	shared def.Memo // what its copies have read
 	dirty  bool
 }
 
@@ -44,6 +45,7 @@ type Record struct {
 	Question string `json:"question,omitempty"`
 	Asked    int    `json:"asked,omitempty"` // counts questions, as Attempts counts attempts
 	Approved bool   `json:"approved,omitempty"`
+	Owed     bool   `json:"owed,omitempty"` // it was asked and has had no yes since, whatever was reset
 
 	Item  json.RawMessage `json:"item,omitempty"`
 	Items int             `json:"items,omitempty"`

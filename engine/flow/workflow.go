@@ -49,7 +49,9 @@ type Header struct {
 	Subagents int         `json:"subagents,omitempty"` // attempts started
 	Usage     trace.Usage `json:"usage,omitzero"`
 	StartedAt int64       `json:"started_at,omitempty"` // or last resumed, in Unix microseconds
-	Error     string      `json:"error,omitempty"`
+	// Secrets is for the owner: values to mask, which outputs hold anyway.
+	Secrets string `json:"secrets,omitempty"`
+	Error   string `json:"error,omitempty"`
 }
 
 // Workflow is one run of a plan. It is not safe for concurrent use.
@@ -74,6 +76,7 @@ type Workflow struct {
 	now      time.Time
 	changes  Changes
 	computed int // bytes of values
+	rounds   int // of loops in expressions
 }
 
 // New returns a draft. To restore a stored workflow, fill in its header and
@@ -104,7 +107,7 @@ func (w *Workflow) Reindex() {
 	for s := range w.Steps() {
 		w.counts[s.State]++
 		w.enlist(s)
-		s.unmet, s.open = 0, 0
+		s.unmet, s.open, s.shared = 0, 0, nil
 		if s.parent != nil && !s.State.Settled() {
 			s.parent.open++
 		}
@@ -169,7 +172,7 @@ func (w *Workflow) move(s *Step, to State) {
 	}
 	w.counts[s.State]--
 	w.counts[to]++
-	s.State, s.Due = to, 0
+	s.State, s.Due, s.shared = to, 0, nil
 	s.Holder, s.Checking = "", false
 	w.enlist(s)
 	w.touch(s)

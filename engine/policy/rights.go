@@ -46,6 +46,9 @@ func (g Grants) Principal(name string) (Principal, error) {
 	if name == "" {
 		return Principal{Person, []Right{Admin}}, nil
 	}
+	if name == Person {
+		return Principal{}, fault.New(fault.Denied, "%q is the audit log's name for you at the command line", name).WithHint("choose another")
+	}
 	if rights, ok := g[name]; ok {
 		return Principal{name, rights}, nil
 	}

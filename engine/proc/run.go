@@ -12,6 +12,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
@@ -40,9 +41,12 @@ func (c Command) Run(ctx context.Context) error {
 		cmd.Stdin = strings.NewReader(c.Stdin)
 	}
 	cmd.SysProcAttr, cmd.WaitDelay = detached(), grace
-	var groups []int
+	var (
+		groups   []int
+		deadline time.Time
+	)
 	cmd.Cancel = func() error {
-		groups = descendantGroups(cmd.Process.Pid)
+		groups, deadline = descendantGroups(cmd.Process.Pid), time.Now().Add(grace)
 		terminate(groups)
 		return nil
 	}
@@ -54,6 +58,10 @@ func (c Command) Run(ctx context.Context) error {
 	listed := c.Owner.note(pid, identity(pid))
 	release(listed == nil)
 	err = cmd.Wait()
+	// The shell is quick to go, and its children may still be tidying up.
+	for time.Now().Before(deadline) && slices.ContainsFunc(groups, populated) {
+		time.Sleep(10 * time.Millisecond)
+	}
 	kill(append(groups, pid))
 	_ = c.Owner.note(pid, "") // at worst, a reaper looks for a process that has gone
 	if errors.Is(err, exec.ErrWaitDelay) {

@@ -64,6 +64,8 @@ func descendantGroups(leader int) []int {
 	return groups
 }
 
+func populated(group int) bool { return syscall.Kill(-group, 0) == nil }
+
 func terminate(groups []int) { signal(groups, syscall.SIGTERM) }
 func kill(groups []int)      { signal(groups, syscall.SIGKILL) }
 

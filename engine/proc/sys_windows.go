@@ -47,6 +47,8 @@ func bootID() string { return "" }
 
 func descendantGroups(leader int) []int { return []int{leader} }
 
+func populated(int) bool { return false }
+
 func terminate(leaders []int) {
 	for _, pid := range leaders {
 		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(pid)).Run() //nolint:noctx // it runs because a context ended

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 
 	"soloflow.invalid/soloflow.git/engine"
@@ -24,6 +23,9 @@ type Question struct {
 	asked int
 }
 
+// Repeated reports whether the step has asked before, perhaps about other values.
+func (q *Question) Repeated() bool { return q.asked > 1 }
+
 // Fact is a named piece of text.
 type Fact struct {
 	Name string `json:"name"`
@@ -40,10 +42,14 @@ func (g guide) question(s *flow.Step, room int) *Question {
 		}
 	}
 	// A group has no item yet, and any other error will fail the step with its reason.
-	if work, err := g.Work(s); err == nil && !s.Group() {
-		add("Starts", asText(work))
-	} else {
-		add("Starts", cmp.Or(s.Node.Run, s.Node.Prompt))
+	work, err := g.Work(s)
+	if err != nil || s.Group() {
+		work = flow.Work{Run: s.Node.Run, Prompt: s.Node.Prompt}
+	}
+	add("Starts", work.Run+work.Prompt)
+	add("With", asText(flow.Work{Env: work.Env}))
+	if s.Group() {
+		add("For each of", string(g.List(s)))
 	}
 	for _, n := range s.Node.Predecessors[:min(len(s.Node.Predecessors), mostPredecessors)] {
 		add("After "+n.ID, document.Text(g.Output(g.Slot(n.Index, 0))))

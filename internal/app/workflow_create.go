@@ -33,15 +33,17 @@ type CreateResult struct {
 	EdgeCount  int        `json:"edge_count"`
 	Reset      []string   `json:"reset,omitzero"` // by an amendment: the steps that now have to run
 	Cut        string     `json:"cut,omitempty"`
-	Template   string     `json:"template,omitempty"`        // where it was saved
-	Replaced   string     `json:"template_backup,omitempty"` // where the template that had the name is kept
+	Template   string     `json:"template,omitempty"` // where it was saved
 	Next       string     `json:"next,omitempty"`
 }
 
 // Create stores a draft, or amends a workflow. It starts nothing.
 func (a *App) Create(ctx context.Context, caller Caller, r CreateRequest) (result CreateResult, err error) {
 	e, err := a.engineFor(ctx, policy.Create)
-	if err = cmp.Or(err, engine.CheckTemplateName(r.SaveAs)); err != nil {
+	if err == nil && r.SaveAs != "" {
+		err = a.library().CheckFree(r.SaveAs)
+	}
+	if err != nil {
 		return result, err
 	}
 	id := r.WorkflowID
@@ -76,7 +78,7 @@ func (a *App) Create(ctx context.Context, caller Caller, r CreateRequest) (resul
 	if err != nil || r.SaveAs == "" {
 		return result, err
 	}
-	if result.Template, result.Replaced, err = engine.SaveTemplate(a.userTemplates(), r.SaveAs, definition, a.Env.Now()); err != nil {
+	if result.Template, err = engine.SaveTemplate(a.userTemplates(), r.SaveAs, definition); err != nil {
 		err = fault.New(fault.Storage, "workflow %s is stored, but its template is not: %w", result.WorkflowID, err).
 			WithHint("mend that, then pass workflow_id with save_as")
 	}
@@ -112,16 +114,19 @@ func (a *App) target(ctx context.Context, e *engine.Engine, name string) (id str
 		t, err = engine.ReadTemplate(name)
 		return "", t, err
 	}
-	if t, err = a.findTemplate(ctx, name); fault.CodeOf(err) != fault.NotFound {
-		return "", t, err
-	}
-	hint := fault.HintOf(err)
-	err = e.View(ctx, name, func(w *engine.Workflow) error {
+	found := e.View(ctx, name, func(w *engine.Workflow) error {
 		id = w.ID
 		return nil
 	})
-	switch {
-	case fault.CodeOf(err) != fault.NotFound:
+	if id == strings.ToLower(name) { // and no template may pose as a workflow
+		return id, t, nil
+	}
+	if t, err = a.findTemplate(ctx, name); fault.CodeOf(err) != fault.NotFound {
+		return "", t, err
+	}
+	switch hint := fault.HintOf(err); {
+	case fault.CodeOf(found) != fault.NotFound:
+		err = found
 	case isFile:
 		t, err = engine.ReadTemplate(name)
 	default:

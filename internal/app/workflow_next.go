@@ -71,6 +71,8 @@ func (g guide) adviseRunning() Advice {
 		return Advice{"a person must trust the workflow before it starts sub-agents", command("trust", g.ID)}
 	case g.NeedsTrust():
 		return Advice{"sub-agents are waiting for a session that may start processes", command("run", g.ID)}
+	case g.Worker == "" && g.NeedsWorker() && g.MissingVariable() != "":
+		return Advice{"its commands require " + g.MissingVariable() + ", which is not set here; run it where it is", command("run", g.ID)}
 	case g.Worker != "" || g.NeedsWorker():
 		return Advice{Next: runCall(g.caller, g.ID, false)}
 	case held != nil:

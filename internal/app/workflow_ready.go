@@ -18,6 +18,7 @@ type ReadyStep struct {
 	Role        string            `json:"role,omitempty"`
 	Prompt      string            `json:"prompt,omitempty"`
 	Run         string            `json:"run,omitempty"`
+	Part        string            `json:"part,omitempty"` // of a command too long for one reply, which is not to be run by itself
 	Env         map[string]string `json:"env,omitempty"`
 	Interrupted bool              `json:"interrupted,omitempty"`
 	Cut         string            `json:"cut,omitempty"`
@@ -62,10 +63,10 @@ func (s *Status) handOver(work []flow.Work, offset int) {
 		}
 		head, rest := clip(texts[i], share)
 		if step.Prompt = head; w.Run != "" {
-			step.Prompt, step.Run = "", head
+			step.Prompt, step.Part = "", head
 		}
 		if rest > 0 {
-			step.Cut = fmt.Sprintf("%d more bytes; before you start, get them with %s", rest,
+			step.Cut = fmt.Sprintf("%d more bytes; before you start, get them and join the parts: %s", rest,
 				toolCall("run", s.WorkflowID, "step_id", w.ID, "offset", offset+len(head)))
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -84,6 +83,8 @@ type RunRequest struct {
 	WaitSeconds *float64 `json:"wait_seconds,omitempty" jsonschema:"Default 30, at most 45"`
 	StepID      string   `json:"step_id,omitempty" jsonschema:"With offset: the rest of a cut ready step"`
 	Offset      int      `json:"offset,omitempty"`
+	// Unseen is set by Prepare: an agent has amended the workflow, and nobody has trusted that.
+	Unseen bool `json:"-"`
 }
 
 // Run moves a workflow on, and returns when there is work for the caller, when
@@ -93,6 +94,13 @@ func (a *App) Run(ctx context.Context, w Waiter, r RunRequest) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
+	if r.StepID != "" && r.Offset > 0 {
+		work, err := e.Reread(ctx, w.Caller, r.WorkflowID, r.StepID)
+		if err != nil {
+			return Status{}, err
+		}
+		return afterMove(ctx, e, w, r.WorkflowID, []flow.Work{work}, r.Offset)
+	}
 	run := flow.Run{Resume: r.Resume, From: r.From, Agent: r.Agent}
 	if w.Person() {
 		run.Fallback = a.config.DefaultAgent
@@ -101,10 +109,20 @@ func (a *App) Run(ctx context.Context, w Waiter, r RunRequest) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	if i := slices.IndexFunc(work, func(piece flow.Work) bool { return piece.ID == r.StepID }); i >= 0 {
-		return afterMove(ctx, e, w, r.WorkflowID, work[i:i+1], r.Offset)
-	}
 	return afterMove(ctx, e, w, r.WorkflowID, work, 0)
+}
+
+// Continue waits as Run does, for a call that has had its effect already.
+func (a *App) Continue(ctx context.Context, w Waiter, id string, waitSeconds *float64) (Status, error) {
+	e, err := a.engineFor(ctx, policy.Execute)
+	if err != nil {
+		return Status{}, err
+	}
+	work, err := e.Continue(ctx, w.Caller, id, w.patience(e, waitSeconds))
+	if err != nil {
+		return Status{}, err
+	}
+	return afterMove(ctx, e, w, id, work, 0)
 }
 
 // Prepare turns what a person asked to run into a request: a file or template
@@ -125,6 +143,11 @@ func (a *App) Prepare(ctx context.Context, name string, inputs map[string]json.R
 			WithHint("pass the id of the earlier run; `soloflow-mcp list` shows it")
 	case id == "":
 		id, err = a.createFrom(ctx, e, Caller{}, t, inputs)
+	default:
+		err = e.View(ctx, id, func(w *engine.Workflow) error {
+			r.Unseen = w.Amended() && !w.Trusted
+			return nil
+		})
 	}
 	r.WorkflowID = id
 	return r, err

@@ -76,12 +76,13 @@ type extent struct {
 	output int // bytes for each output, if they do not share the room
 	// active leaves out, in a large workflow, the steps that need no attention.
 	active bool
+	paged  bool // an offset gives the rest
 }
 
 var (
 	glance     = extent{room: 2500, active: true} // beside work, whose prompt has the outputs that matter
 	summary    = extent{room: 12_000}
-	full       = extent{room: MaxReply - 3500}
+	full       = extent{room: MaxReply - 3500, paged: true}
 	everything = extent{room: 64 << 20} // for a person's scripts
 	table      = extent{room: 64 << 20, output: 2 * maxLabel}
 )
@@ -108,7 +109,7 @@ func (g guide) status(x extent) Status {
 
 	next := max(x.offset, 0) + len(s.Steps)
 	switch missing := s.Progress.Total - next; {
-	case missing > 0 && x.room == full.room:
+	case missing > 0 && x.paged:
 		s.Cut = fmt.Sprintf("%d more steps: %s", missing, toolCall("status", g.ID, "offset", next))
 	case missing > 0:
 		s.Cut = fmt.Sprintf("%d more steps: %s", missing, toolCall("status", g.ID))
@@ -189,8 +190,10 @@ func (g guide) step(s *flow.Step, room, outputRoom int) StepStatus {
 	}
 	output := g.Output(s)
 	if s.Size <= outputRoom {
-		status.Output = g.MaskJSON(output)
-		return status
+		// A mask can be longer than what it hides.
+		if status.Output = g.MaskJSON(output); len(status.Output) <= outputRoom {
+			return status
+		}
 	}
 	text := document.Text(output)
 	head := g.excerpt(text, outputRoom)

@@ -90,16 +90,16 @@ func (s style) of(text string) styled { return styled{s, text} }
 // cannot move the cursor or hide a line.
 type page struct {
 	strings.Builder
-	colour bool
-	width  int // in columns
+	colour        bool
+	width, height int // in columns and lines
 }
 
 func (c *cli) newPage() *page {
-	p := &page{width: 120}
+	p := &page{width: 120, height: 24}
 	if f, ok := c.stdout.(*os.File); ok && isTerminal(f) {
 		p.colour = c.env.Getenv("NO_COLOR") == "" && c.env.Getenv("TERM") != "dumb"
-		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
-			p.width = width
+		if width, height, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+			p.width, p.height = width, height
 		}
 	}
 	return p

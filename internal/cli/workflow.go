@@ -48,6 +48,7 @@ func (c *cli) runCommand() *cobra.Command {
 		Use:   "run FILE|TEMPLATE|ID",
 		Short: "Run a workflow, or continue one",
 		Long: `Run a workflow, or continue one. Typing this trusts it, so SoloFlow starts its commands.
+On a terminal, one that an agent has amended is shown to you first.
 
 Ctrl-C cancels the run; closing the terminal does not. The exit status is 0 when it completed,
 1 when it failed, 2 for bad input, and 3 when it waits for a person or an agent.`,
@@ -69,6 +70,11 @@ Ctrl-C cancels the run; closing the terminal does not. The exit status is 0 when
 		r.WaitSeconds = wait()
 		if r, err = c.app.Prepare(cmd.Context(), args[0], inputs, r); err != nil {
 			return err
+		}
+		if r.Unseen && isTerminal(c.stdin) {
+			if _, err := c.trust(cmd.Context(), r.WorkflowID, false); err != nil {
+				return err
+			}
 		}
 		return c.follow(cmd.Context(), r.WorkflowID, func(w app.Waiter) (app.Status, error) { return c.app.Run(cmd.Context(), w, r) })
 	}

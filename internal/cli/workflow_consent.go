@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -28,6 +29,7 @@ func (c *cli) decideCommand(approve bool) *cobra.Command {
 		cmd.Example = `  soloflow-mcp reject c41d09e2 ship --reason "the notes are wrong"`
 	}
 	cmd.Flags().StringVar(&answer.Reason, "reason", "", "why, for the audit log and the agent")
+	yes := cmd.Flags().Bool("yes", false, "do not ask")
 	wait := waitFlag(cmd, "return after this long, and leave it running")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		q, err := c.app.Question(cmd.Context(), args[0], args[1])
@@ -35,11 +37,17 @@ func (c *cli) decideCommand(approve bool) *cobra.Command {
 			return err
 		}
 		p := c.newPage()
-		p.line("%s %s", bold.of(q.Text), map[bool]string{true: "Yes.", false: "No."}[approve])
+		p.line("%s", bold.of(q.Text))
 		for _, given := range q.Given {
 			p.section(given.Name, given.Text)
 		}
 		fmt.Fprintln(c.stderr, p)
+		// The question that the person saw may have been the earlier one.
+		if approve && q.Repeated() && isTerminal(c.stdin) {
+			if err := c.confirm(cmd.Context(), "This step has asked before. Approve it as it stands now?", *yes); err != nil {
+				return err
+			}
+		}
 
 		answer.WaitSeconds = wait()
 		err = c.follow(cmd.Context(), q.WorkflowID, func(w app.Waiter) (app.Status, error) { return c.app.Decide(cmd.Context(), w, q, answer) })
@@ -65,14 +73,7 @@ text in this folder, with any inputs.`,
 	}
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		result, err := c.app.Trust(cmd.Context(), args[0], func(shown app.TrustResult) error {
-			if !c.json {
-				fmt.Fprintf(c.stdout, "%s\nFolder: %s\n", plain(shown.Definition), plain(shown.Dir))
-			} else if !*yes {
-				fmt.Fprintln(c.stderr, plain(shown.Definition))
-			}
-			return c.confirm(cmd.Context(), "Let SoloFlow run this as you, outside any sandbox?", *yes)
-		})
+		result, err := c.trust(cmd.Context(), args[0], *yes)
 		if err != nil {
 			return err
 		}
@@ -82,6 +83,18 @@ text in this folder, with any inputs.`,
 		})
 	}
 	return cmd
+}
+
+// trust shows a workflow or a template, and trusts it on a yes.
+func (c *cli) trust(ctx context.Context, name string, yes bool) (app.TrustResult, error) {
+	return c.app.Trust(ctx, name, func(shown app.TrustResult) error {
+		out := c.stdout
+		if c.json {
+			out = c.stderr
+		}
+		fmt.Fprintf(out, "%s\nFolder: %s\n", plain(shown.Definition), plain(shown.Dir))
+		return c.confirm(ctx, "Let SoloFlow run this as you, outside any sandbox?", yes)
+	})
 }
 
 func (c *cli) auditCommand() *cobra.Command {

@@ -143,6 +143,7 @@ func (d *display) show(s app.Status) {
 		return
 	}
 	p := d.newPage()
+	s.Steps = s.Steps[:min(len(s.Steps), max(p.height-2, 0))] // what has scrolled away cannot be erased
 	p.steps(s)
 	// Lines that wrap could not be counted, so wrapping is off while they are drawn.
 	fmt.Fprint(d.out, d.erasure()+"\x1b[?7l"+p.String()+"\x1b[?7h")

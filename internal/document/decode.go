@@ -22,11 +22,12 @@ func Decode(object []byte, into any) error {
 }
 
 // DecodeArguments is Decode, except that it passes over unknown fields at the
-// top, where MCP clients add their own.
-func DecodeArguments(object []byte, into any) error {
+// top, where MCP clients add their own. If careful, it still refuses a misspelt one.
+func DecodeArguments(object []byte, into any, careful bool) error {
 	to := reflect.ValueOf(into).Elem()
 	d := decoder{}
-	d.layoutOf(to.Type()).open = true
+	top := d.layoutOf(to.Type())
+	top.ignores = func(key string) bool { return !careful || !fault.Misspells(key, top.names) }
 	return d.decode(gjson.ParseBytes(object), to)
 }
 
@@ -36,12 +37,12 @@ type decoder map[reflect.Type]*layout
 type layout struct {
 	names   []string
 	indexes [][]int
-	open    bool
+	ignores func(unknown string) bool
 }
 
 func (d decoder) layoutOf(t reflect.Type) *layout {
 	if d[t] == nil {
-		d[t] = &layout{}
+		d[t] = &layout{ignores: func(key string) bool { return key == "$schema" }} // for editors
 		for _, field := range reflect.VisibleFields(t) {
 			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 				d[t].names, d[t].indexes = append(d[t].names, name), append(d[t].indexes, field.Index)
@@ -179,7 +180,7 @@ func (d decoder) field(key string, value gjson.Result, to reflect.Value, given *
 		i = slices.IndexFunc(names, func(name string) bool { return fold(name) == fold(key) })
 	}
 	switch {
-	case i < 0 && (fields.open || key == "$schema"): // the second is for editors
+	case i < 0 && fields.ignores(key):
 		return nil
 	case i < 0:
 		return fault.New(fault.Invalid, "unknown field").WithHint("%s", fault.Suggest(key, names))

@@ -2,13 +2,16 @@ package fault
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
+
+const maxCompared = 100
 
 // Suggest returns a hint for a name that is not among known: the nearest one
 // if it looks like a slip of the hand, and otherwise the choices.
 func Suggest(name string, known []string) string {
-	const maxListed, maxCompared = 24, 100
+	const maxListed = 24
 	typed := []rune(strings.ToLower(name))
 	best, least := "", 2+len(typed)/4
 	for _, candidate := range known {
@@ -33,6 +36,14 @@ func Suggest(name string, known []string) string {
 		return fmt.Sprintf("use one of: %s and %d more", strings.Join(known[:maxListed], ", "), len(known)-maxListed)
 	}
 	return "use one of: " + strings.Join(known, ", ")
+}
+
+// Misspells reports whether name is so near one of known that it can only have meant that.
+func Misspells(name string, known []string) bool {
+	typed := []rune(strings.ToLower(name))
+	return len(typed) <= maxCompared && slices.ContainsFunc(known, func(candidate string) bool {
+		return distance(typed, []rune(candidate)) <= 1+len(typed)/8
+	})
 }
 
 // distance counts the insertions, deletions, substitutions and swaps of neighbours between a and b.

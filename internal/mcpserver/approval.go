@@ -23,25 +23,23 @@ const maxRounds = 5
 // move makes a call that moves a workflow on, and puts an approval that then
 // waits to the client's user. The client repeats the call with the answer, and
 // that repeat must not resume or report a second time.
-func (s *Server) move(ctx context.Context, c call, wait *float64, first func(app.Waiter) (app.Status, error)) (any, error) {
+func (s *Server) move(ctx context.Context, c call, id string, wait *float64, first func(app.Waiter) (app.Status, error)) (any, error) {
 	subject, answer := s.answered(c)
-	pending, repeated := subject.(pendingApproval)
+	pending, known := subject.(pendingApproval)
+	repeated := c.request.Params.RequestState != "" // known or not: this server may be a new one
 	waiter := app.Waiter{Caller: c.Caller, CanAsk: c.canAsk && pending.round < maxRounds && (!repeated || answer != noAnswer)}
-	carryOn := func() (app.Status, error) {
-		return s.app.Run(ctx, waiter, app.RunRequest{WorkflowID: pending.WorkflowID, WaitSeconds: wait})
-	}
 
 	var status app.Status
 	var err error
 	switch {
 	case !repeated:
 		status, err = first(waiter)
-	case answer == noAnswer:
-		status, err = carryOn()
+	case !known || answer == noAnswer:
+		status, err = s.app.Continue(ctx, waiter, id, wait)
 	default:
 		status, err = s.app.Decide(ctx, waiter, pending.Question, app.Answer{Approve: answer == yes, WaitSeconds: wait})
 		if fault.CodeOf(err) == fault.Conflict { // it was answered elsewhere, expired or changed meanwhile
-			status, err = carryOn()
+			status, err = s.app.Continue(ctx, waiter, id, wait)
 		}
 	}
 	if err != nil || status.Question == nil || !waiter.CanAsk || len(status.ReadySteps) > 0 {

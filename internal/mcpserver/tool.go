@@ -35,6 +35,7 @@ type tool struct {
 	description string // Hermes shows only the first 60 characters of the first sentence
 	effect      effect
 	choices     map[string][]string // the values that an argument may take, by its name
+	careful     bool                // its arguments are a definition, where a misspelt name would drop an order or a limit
 }
 
 // call is one invocation of a tool.
@@ -57,20 +58,20 @@ func addTool[Request any](s *Server, t tool, handle func(context.Context, call, 
 	definition := mcp.Tool{Name: t.name, Description: t.description, RawInputSchema: raw, Annotations: t.effect.annotations()}
 	s.mcp.AddTool(definition, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var decoded Request
-		if err := decode(request, arguments.Required, &decoded); err != nil {
+		if err := t.decode(request, arguments.Required, &decoded); err != nil {
 			return reply(nil, err)
 		}
 		return reply(handle(ctx, newCall(ctx, request), decoded))
 	})
 }
 
-func decode(request mcp.CallToolRequest, required []string, into any) error {
+func (t tool) decode(request mcp.CallToolRequest, required []string, into any) error {
 	for _, name := range required {
 		if request.GetArguments()[name] == nil {
 			return fault.New(fault.Invalid, "%s is missing", name).WithHint("call %s again with %q", request.Params.Name, name)
 		}
 	}
-	return document.DecodeArguments(request.Params.RawArguments, into)
+	return document.DecodeArguments(request.Params.RawArguments, into, t.careful)
 }
 
 func newCall(ctx context.Context, request mcp.CallToolRequest) call {

@@ -20,7 +20,7 @@ func (s *Server) addWorkflowTools() {
 		name: "soloflow_create",
 		description: "Plan multi-step work as a durable workflow. Each step has one of prompt, run or value, " +
 			"and gets the outputs of the steps that it needs. Starts nothing.",
-		effect: stores, choices: def.Choices(),
+		effect: stores, choices: def.Choices(), careful: true,
 	}, func(ctx context.Context, c call, r app.CreateRequest) (any, error) {
 		return s.app.Create(ctx, c.Caller, r)
 	})
@@ -30,7 +30,7 @@ func (s *Server) addWorkflowTools() {
 		description: "Start or continue a workflow, from any session. Returns ready_steps: do each and soloflow_report it.",
 		effect:      moves,
 	}, func(ctx context.Context, c call, r app.RunRequest) (any, error) {
-		return s.move(ctx, c, r.WaitSeconds, func(w app.Waiter) (app.Status, error) { return s.app.Run(ctx, w, r) })
+		return s.move(ctx, c, r.WorkflowID, r.WaitSeconds, func(w app.Waiter) (app.Status, error) { return s.app.Run(ctx, w, r) })
 	})
 
 	addTool(s, tool{
@@ -38,7 +38,7 @@ func (s *Server) addWorkflowTools() {
 		description: "Report a ready step and get the next ones. Pass one of result, error and handoff.",
 		effect:      moves,
 	}, func(ctx context.Context, c call, r app.ReportRequest) (any, error) {
-		return s.move(ctx, c, r.WaitSeconds, func(w app.Waiter) (app.Status, error) { return s.app.Report(ctx, w, r) })
+		return s.move(ctx, c, r.WorkflowID, r.WaitSeconds, func(w app.Waiter) (app.Status, error) { return s.app.Report(ctx, w, r) })
 	})
 
 	addTool(s, tool{

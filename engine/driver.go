@@ -3,82 +3,14 @@ package engine
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
-
-// Patience says how long a call waits for something to tell its caller. It
-// returns sooner with work, and when nothing can happen without someone else.
-type Patience struct {
-	Longest time.Duration
-	// CanAsk makes it return as soon as a step waits for a person.
-	CanAsk bool
-	// Observe, if set, is lent the workflow at each look, for showing progress.
-	Observe func(*Workflow)
-}
-
-// Run starts, resumes or joins a workflow. It returns the work that is now
-// by's to do, with whatever by held already.
-func (e *Engine) Run(ctx context.Context, by Caller, id string, run flow.Run, p Patience) ([]flow.Work, error) {
-	run.Agent = strings.ToLower(run.Agent)
-	if err := e.opts.Agents.Check(run.Agent); err != nil {
-		return nil, err
-	}
-	d, err := e.newDriver(by, id, p)
-	if err != nil {
-		return nil, err
-	}
-	run.Holder = d.holder.ID
-	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) ([]flow.Command, error) {
-		watching := w.State != flow.Draft && !run.Resume && run.From == "" && run.Agent == ""
-		permit, err := e.permit(tx, w, by, watching)
-		return slices.Concat([]flow.Command{run}, permit, d.claim(true)), err
-	})
-}
-
-// Report records the result of work that by was handed, and returns the next.
-func (e *Engine) Report(ctx context.Context, by Caller, id string, report flow.Report, p Patience) ([]flow.Work, error) {
-	d, err := e.newDriver(by, id, p)
-	if err != nil {
-		return nil, err
-	}
-	report.Holder = d.holder
-	d.leaving = report.Handoff != ""
-	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) ([]flow.Command, error) {
-		permit, err := e.permit(tx, w, by, false)
-		return slices.Concat([]flow.Command{report}, permit, d.claim(false)), err
-	})
-}
-
-// Decide records a person's answer to an approval and continues the run.
-// Answering is not trusting: processes start only if they could before.
-func (e *Engine) Decide(ctx context.Context, by Caller, id string, decision flow.Decide, p Patience) ([]flow.Work, error) {
-	d, err := e.newDriver(by, id, p)
-	if err != nil {
-		return nil, err
-	}
-	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) (permit []flow.Command, err error) {
-		if !by.Person() || w.Trusted {
-			permit, err = e.permit(tx, w, by, false)
-		}
-		return slices.Concat([]flow.Command{decision}, permit, d.claim(false)), err
-	})
-}
-
-// Cancel stops a workflow, and returns once its processes have ended.
-func (e *Engine) Cancel(ctx context.Context, by Caller, id string) error {
-	if err := e.update(ctx, change{id: id, by: by, commands: just(flow.Cancel{})}); err != nil {
-		return err
-	}
-	const patience = 10 * time.Second // well over the grace that processes get
-	return e.Wait(ctx, id, patience, func(w *Workflow) bool { return w.Worker == "" || w.State != flow.Cancelled })
-}
 
 // driver carries one call through its update and the wait that follows.
 type driver struct {
@@ -140,14 +72,8 @@ func (d *driver) step(ctx context.Context, commands func(*sqlite.Tx, *Workflow) 
 	err = d.update(ctx, change{id: d.id, by: d.by, commands: commands, after: func(tx *sqlite.Tx, w *Workflow, changes *flow.Changes) error {
 		d.id, place, work = w.ID, w.site(), changes.Work
 		d.look(w)
-		started := slices.ContainsFunc(changes.Events, func(e flow.Event) bool { return e.Action == flow.WorkflowStarted })
-		if started {
-			if err := d.admitAnother(tx, w); err != nil {
-				return err
-			}
-		}
-		if started || d.startWorker {
-			return w.requireEnv()
+		if slices.ContainsFunc(changes.Events, func(e flow.Event) bool { return e.Action == flow.WorkflowStarted }) {
+			return d.admitStart(tx, w)
 		}
 		return nil
 	}})
@@ -157,18 +83,23 @@ func (d *driver) step(ctx context.Context, commands func(*sqlite.Tx, *Workflow) 
 	if err != nil {
 		return nil, nil, err
 	}
-	prepared := work[:0]
-	for _, piece := range work {
-		switch err := d.prepare(ctx, d.by, place, &piece); {
-		case ctx.Err() != nil:
-			return nil, nil, ctx.Err()
-		case err != nil:
-			blocked = append(blocked, flow.Finish{Holder: d.holder.ID, Work: piece, Result: blockedBy(err)})
-		default:
-			prepared = append(prepared, piece)
+	failures := make([]error, len(work))
+	var preparing sync.WaitGroup
+	for i := range work {
+		if d.needsPreparing(work[i]) {
+			preparing.Go(func() { failures[i] = d.prepare(ctx, d.by, place, &work[i]) })
 		}
 	}
-	return prepared, blocked, nil
+	preparing.Wait()
+	prepared := work[:0]
+	for i, piece := range work {
+		if failures[i] == nil {
+			prepared = append(prepared, piece)
+		} else {
+			blocked = append(blocked, flow.Finish{Holder: d.holder.ID, Work: piece, Result: blockedBy(failures[i])})
+		}
+	}
+	return prepared, blocked, ctx.Err()
 }
 
 // look notes what the workflow needs, and reports whether that is reason to stop waiting.
@@ -180,7 +111,7 @@ func (d *driver) look(w *Workflow) bool {
 	if w.Worker != "" {
 		d.workersStarted, d.lastStart = 0, time.Time{}
 	}
-	needsWorker := w.Worker == "" && w.NeedsWorker() && d.mayStart(w)
+	needsWorker := w.Worker == "" && w.NeedsWorker() && d.mayStart(w) && w.MissingVariable() == ""
 	d.startWorker = needsWorker && time.Since(d.lastStart) > workerStartup
 
 	moving := w.Worker != "" || needsWorker
@@ -215,7 +146,12 @@ func (d *driver) launch() error {
 	return nil
 }
 
-func (e *Engine) admitAnother(tx *sqlite.Tx, w *Workflow) error {
+// admitStart refuses a start or a resume that lacks a variable, or that policy has no room for.
+func (e *Engine) admitStart(tx *sqlite.Tx, w *Workflow) error {
+	if name := w.MissingVariable(); name != "" {
+		return fault.New(fault.Invalid, "the workflow requires the environment variable %s, which is not set", name).
+			WithHint("set it and run again; Codex passes a server only the variables in its env and env_vars settings")
+	}
 	if e.opts.Policy.MaxParallelWorkflows == 0 {
 		return nil
 	}
@@ -224,15 +160,4 @@ func (e *Engine) admitAnother(tx *sqlite.Tx, w *Workflow) error {
 		return err
 	}
 	return e.opts.Policy.AdmitAnother(running)
-}
-
-// requireEnv refuses to go on without the variables that the definition requires.
-func (w *Workflow) requireEnv() error {
-	for _, name := range w.Plan.RequiresEnv {
-		if os.Getenv(name) == "" {
-			return fault.New(fault.Invalid, "the workflow requires the environment variable %s, which is not set", name).
-				WithHint("set it and run again; Codex passes a server only the variables in its env and env_vars settings")
-		}
-	}
-	return nil
 }

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// Patience says how long a call waits for something to tell its caller. It
+// returns sooner with work, and when nothing can happen without someone else.
+type Patience struct {
+	Longest time.Duration
+	// CanAsk makes it return as soon as a step waits for a person.
+	CanAsk bool
+	// Observe, if set, is lent the workflow at each look, for showing progress.
+	Observe func(*Workflow)
+}
+
+// Run starts, resumes or joins a workflow. It returns the work that is now
+// by's to do, with whatever by held already.
+func (e *Engine) Run(ctx context.Context, by Caller, id string, run flow.Run, p Patience) ([]flow.Work, error) {
+	run.Agent = strings.ToLower(run.Agent)
+	if err := e.opts.Agents.Check(run.Agent); err != nil {
+		return nil, err
+	}
+	d, err := e.newDriver(by, id, p)
+	if err != nil {
+		return nil, err
+	}
+	run.Holder = d.holder.ID
+	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) ([]flow.Command, error) {
+		watching := w.State != flow.Draft && !run.Resume && run.From == "" && run.Agent == ""
+		permit, err := e.permit(tx, w, by, watching)
+		return slices.Concat([]flow.Command{run}, permit, d.claim(true)), err
+	})
+}
+
+// Report records the result of work that by was handed, and returns the next.
+func (e *Engine) Report(ctx context.Context, by Caller, id string, report flow.Report, p Patience) ([]flow.Work, error) {
+	d, err := e.newDriver(by, id, p)
+	if err != nil {
+		return nil, err
+	}
+	report.Holder = d.holder
+	d.leaving = report.Handoff != ""
+	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) ([]flow.Command, error) {
+		permit, err := e.permit(tx, w, by, false)
+		return slices.Concat([]flow.Command{report}, permit, d.claim(false)), err
+	})
+}
+
+// Continue is a wait for more work. It changes nothing else, and hands over nothing that by holds already.
+func (e *Engine) Continue(ctx context.Context, by Caller, id string, p Patience) ([]flow.Work, error) {
+	d, err := e.newDriver(by, id, p)
+	if err != nil {
+		return nil, err
+	}
+	return d.drive(ctx, just(d.claim(false)...))
+}
+
+// Reread returns work that was handed over before, to whoever could report it.
+func (e *Engine) Reread(ctx context.Context, by Caller, id, step string) (work flow.Work, err error) {
+	var place site
+	err = e.View(ctx, id, func(w *Workflow) error {
+		s, err := w.Step(step)
+		if err == nil && (!w.WithCaller(s) || !e.Holds(by, s) && !e.Gone(s.Holder)) {
+			err = fault.New(fault.Conflict, "you do not hold step %q", step).WithHint("call soloflow_run without step_id and offset")
+		}
+		if err == nil {
+			place = w.site()
+			work, err = w.Work(s)
+		}
+		return err
+	})
+	if err == nil {
+		err = e.prepare(ctx, by, place, &work)
+	}
+	return work, err
+}
+
+// Decide records a person's answer to an approval and continues the run.
+// Answering is not trusting: processes start only if they could before.
+func (e *Engine) Decide(ctx context.Context, by Caller, id string, decision flow.Decide, p Patience) ([]flow.Work, error) {
+	d, err := e.newDriver(by, id, p)
+	if err != nil {
+		return nil, err
+	}
+	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) (permit []flow.Command, err error) {
+		if !by.Person() || w.Trusted {
+			permit, err = e.permit(tx, w, by, false)
+		}
+		return slices.Concat([]flow.Command{decision}, permit, d.claim(false)), err
+	})
+}
+
+// Cancel stops a workflow, and returns once its processes have ended.
+func (e *Engine) Cancel(ctx context.Context, by Caller, id string) error {
+	if err := e.update(ctx, change{id: id, by: by, commands: just(flow.Cancel{})}); err != nil {
+		return err
+	}
+	const patience = 10 * time.Second // well over the grace that processes get
+	return e.Wait(ctx, id, patience, func(w *Workflow) bool { return w.Worker == "" || w.State != flow.Cancelled })
+}
