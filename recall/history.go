@@ -77,18 +77,14 @@ type Turn struct {
 // Transcript returns a report of one session and its turns, given its id or
 // either end of that. The language is that of its first request.
 func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full bool) (Answer, []Turn, error) {
-	zone := now.Location()
+	sc := scope{period: always, now: now, caps: capsFor(full)}
 	var h History
 	err := x.db.Read(ctx, func(tx *sqlite.Tx) error {
 		s, err := lookUp(tx, id)
 		if err != nil {
 			return err
 		}
-		all, err := steps(tx, s.row, always)
-		if err != nil {
-			return err
-		}
-		if err := describe(tx, &s, all, capsFor(full), zone); err != nil {
+		if err := s.describe(tx, sc); err != nil {
 			return err
 		}
 		h, err = history(tx, s)
@@ -103,7 +99,7 @@ func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full b
 			continue
 		}
 		turn := Turn{
-			Number: len(turns) + 1, At: t.Start.Time().In(zone).Truncate(time.Second), Request: t.Request, Answer: Optional(t.Answer),
+			Number: len(turns) + 1, At: t.Start.Time().In(now.Location()).Truncate(time.Second), Request: t.Request, Answer: Optional(t.Answer),
 			Ending: t.Ending, Commands: []string{}, ChangedFiles: append([]string{}, t.Files...),
 		}
 		for _, c := range t.Calls {
@@ -114,10 +110,9 @@ func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full b
 		turns = append(turns, turn)
 	}
 	a := Answer{
-		Query: Query{Intent: question.Done, Terms: []string{}}, Report: total([]Session{h.Session}, scope{period: always, now: now}),
+		Query: Query{Intent: question.Done, Terms: []string{}}, Report: newReport([]Session{h.Session}, sc),
 		Next: []Action{}, Language: question.Parse(h.opening, now, nil).Language, Now: now,
 	}
-	a.Sessions = append(a.Sessions, h.Session)
 	x.markLive(a.Sessions)
 	return a, turns, nil
 }

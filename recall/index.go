@@ -11,9 +11,7 @@ package recall
 import (
 	"context"
 	"strings"
-	"unicode/utf8"
 
-	"soloflow.invalid/soloflow.git/internal/redact"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
@@ -50,24 +48,6 @@ func (x *Index) Projects(ctx context.Context) (names []string, err error) {
 // enginePrefix opens the prompt of a workflow's sub-agent. Such a session is
 // not the user's own work.
 const enginePrefix = "[SoloFlow workflow "
-
-// shown masks stored text again, and cuts it to a number of characters unless that is zero.
-func shown(text string, limit int) string { return cut(redact.Text(text), limit) }
-
-func cut(text string, limit int) string {
-	if limit == 0 || len(text) <= limit {
-		return text
-	}
-	end := 0
-	for range limit {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
-	}
-	if end == len(text) {
-		return text
-	}
-	return strings.TrimSpace(text[:end]) + "…"
-}
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 

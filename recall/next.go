@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/internal/tokenize"
@@ -65,8 +62,7 @@ func (x *Index) Next(ctx context.Context, project string, now time.Time) ([]Acti
 // recent is a session as it stands, with what could settle the work of others.
 type recent struct {
 	Session
-	request  string // its last
-	answered []step
+	answered []gist // with the opening of each request, in lower case
 	open     Action // without a kind if nothing is
 	checkout *checkout
 }
@@ -105,8 +101,7 @@ func (x *Index) next(ctx context.Context, a *Answer, sc scope, wanted func(Sessi
 		a.narrow()
 	}
 	slices.SortStableFunc(a.Next, func(a, b Action) int { return cmp.Compare(a.Kind.order(), b.Kind.order()) })
-	listed := capped(a.Next, sc.caps.actions)
-	a.Next, a.MoreNext = listed, len(a.Next)-len(listed)
+	a.LimitNext(sc.caps.actions)
 	return nil
 }
 
@@ -181,27 +176,25 @@ func loadRecent(tx *sqlite.Tx, sc scope, wanted func(Session) bool) (all []recen
 		if wanted != nil && !wanted(s) {
 			continue
 		}
-		turns, err := steps(tx, s.row, sc.period)
+		turns, err := gists(tx, s.row, sc.period)
 		if err != nil {
 			return nil, err
 		}
 		// The agent that is asking may not have logged its call yet, only the user's question.
-		turns = slices.DeleteFunc(turns, func(t step) bool {
+		turns = slices.DeleteFunc(turns, func(t gist) bool {
 			return t.aside || t.asked && t.ending == logs.Unanswered && strings.EqualFold(t.request, sc.question)
 		})
 		r := recent{Session: s}
-		if err := describe(tx, &r.Session, turns, caps{requests: 1, request: maxEvidence, answer: 1}, sc.now.Location()); err != nil {
+		if err := r.sumUp(tx, turns, sc.now.Location()); err != nil {
 			return nil, err
 		}
 		for _, t := range turns {
-			if t.asked {
-				r.request = t.request
-			}
 			if t.asked && t.ending == logs.Answered {
+				t.request = strings.ToLower(cut(t.request, maxEvidence))
 				r.answered = append(r.answered, t)
 			}
 		}
-		if r.request != "" {
+		if r.RequestCount > 0 {
 			all = append(all, r)
 		}
 	}
@@ -216,7 +209,7 @@ func (s recent) action() Action {
 	case s.Question != "":
 		a.Kind, a.Evidence = Question, s.Question
 	case s.Ending != logs.Answered:
-		a.Kind, a.Evidence = Unanswered, s.request
+		a.Kind, a.Evidence = Unanswered, s.lastRequest()
 	case kind == closing.Question:
 		a.Kind, a.Evidence = Question, s.evidence
 	case kind == closing.Unfinished:
@@ -230,6 +223,8 @@ func (s recent) action() Action {
 	a.ID = actionID(s.Agent, s.ID, a.Kind, a.Evidence)
 	return a
 }
+
+func (s recent) lastRequest() string { return s.Requests[len(s.Requests)-1] }
 
 func actionID(parts ...any) string { return fmt.Sprintf("%016x", logs.Hash(parts...))[8:] }
 
@@ -245,117 +240,3 @@ func (c *checkout) uncommitted() Action {
 		Evidence: shown(evidence, maxEvidence), Dir: top, At: s.LastActive,
 	}
 }
-
-// takenUp reports whether a later session of the project answered a request for
-// the same thing.
-func (s recent) takenUp(a Action, sessions []recent) bool {
-	var topics [][]string
-	for _, other := range sessions {
-		if other.row == s.row || other.Project != s.Project {
-			continue
-		}
-		for _, t := range other.answered {
-			if t.started < s.ended {
-				continue
-			}
-			if topics == nil {
-				topics = [][]string{topic(s.request), topic(a.Evidence)}
-			}
-			if request := cut(t.request, maxEvidence); covers(request, topics[0], 0.8) || covers(request, topics[1], 0.6) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// committed reports whether a later commit settled an action. Committing a
-// session's files accepts its work as it is, but does not finish what it said
-// was unfinished: for that, one of them must have been changed again.
-func (s recent) committed() bool {
-	a, git := s.open, s.checkout
-	if git == nil {
-		return false
-	}
-	words := topic(a.Evidence)
-	for _, c := range git.commits {
-		if !c.at.After(s.LastActive) { // the session's own, perhaps
-			continue
-		}
-		if covers(c.subject, words, 0.6) {
-			return true
-		}
-		for _, file := range s.ChangedFiles {
-			rel, err := filepath.Rel(git.top, file)
-			if err != nil || !slices.Contains(c.files, filepath.ToSlash(rel)) {
-				continue
-			}
-			if info, err := os.Stat(file); a.Kind != Unfinished || err == nil && info.ModTime().After(s.ended.Time()) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// topic returns the words that say what a text is about, without those that
-// only say that it is open.
-func topic(text string) []string {
-	var stems []string
-	for _, word := range tokenize.Keywords(cut(text, maxEvidence)) {
-		if slices.Contains([]string{
-			"next", "step", "steps", "suggest", "recommend", "want", "like", "also", "still", "yet", "left", "remain", "remains", "need", "needs", "please",
-			"다음", "단계", "후속", "작업", "제안", "추천", "아직", "원하시면", "필요",
-		}, word) {
-			continue
-		}
-		for _, ending := range []string{"ing", "ed", "s", "e"} { // "adding" is settled by "add"
-			if stem := strings.TrimSuffix(word, ending); len(stem) >= 3 {
-				word = stem
-			}
-		}
-		stems = append(stems, word)
-	}
-	return stems
-}
-
-// covers reports whether text holds a share of words, and at least two: one
-// word, such as "continue", could be about anything.
-func covers(text string, words []string, share float64) bool {
-	text, held := strings.ToLower(text), 0
-	for _, word := range words {
-		if strings.Contains(text, word) {
-			held++
-		}
-	}
-	return held >= 2 && float64(held) >= share*float64(len(words))
-}
-
-// Dismiss drops next actions for good, given their ids or those of their
-// sessions, and returns them. A session that goes on can give new ones.
-func (x *Index) Dismiss(ctx context.Context, ids []string, now time.Time) (dismissed []Action, err error) {
-	a := Answer{}
-	if err := x.next(ctx, &a, scope{period: lastDays(dismissDays, now), now: now}, nil); err != nil {
-		return nil, err
-	}
-	for _, id := range ids {
-		i := slices.IndexFunc(a.Next, func(action Action) bool {
-			return strings.EqualFold(action.ID, id) || action.Kind != Uncommitted && string(action.Session) == id
-		})
-		if i < 0 {
-			return nil, fault.New(fault.NotFound, "no open action has the id %q", id).WithHint("ask recall what is next, and take an id from its answer")
-		}
-		dismissed = append(dismissed, a.Next[i])
-	}
-	return dismissed, x.db.Write(ctx, func(tx *sqlite.Tx) error {
-		for _, action := range dismissed {
-			if err := tx.Exec("INSERT OR IGNORE INTO dismissed VALUES (?)", action.ID); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// dismissDays is how far back an action can be dismissed: a question may name a longer period than usual.
-const dismissDays = 90

@@ -42,13 +42,13 @@ func rank(tx *sqlite.Tx, sc scope, query string) (hits []hit, err error) {
 	}
 	const month = 30 * 24 * time.Hour
 	err = tx.Each(`
-		WITH found (turn, score) AS MATERIALIZED (
-			SELECT rowid, bm25(turn_words, 3, 2, 1) FROM turn_words WHERE turn_words MATCH ?5
+		WITH found (turn, own, score) AS MATERIALIZED (
+			SELECT rowid, true, bm25(turn_words, 3, 2, 1) FROM turn_words WHERE turn_words MATCH ?5
 			UNION ALL
-			SELECT (SELECT id FROM work WHERE session = title_words.rowid AND asked AND started >= ?1 ORDER BY started LIMIT 1), bm25(title_words)
+			SELECT (SELECT id FROM work WHERE session = title_words.rowid AND asked AND started >= ?1 ORDER BY started LIMIT 1), false, bm25(title_words)
 			FROM title_words WHERE title_words MATCH ?5
 		), best AS (
-			SELECT session, turn, started, count(DISTINCT iif(asked, turn, NULL)) AS requests,
+			SELECT session, turn, started, max(sum(asked AND own), sum(asked) > 0) AS requests,
 				min(score * (1 + 1.0 / (1 + max(?6 - started, 0) * 1.0 / ?7))) AS score
 			FROM found CROSS JOIN work t ON t.id = turn WHERE started >= ?1 AND started < ?2 GROUP BY session)
 		SELECT `+sessionColumns+`, turn, requests FROM best JOIN sessions s ON s.id = session
@@ -87,15 +87,16 @@ func search(tx *sqlite.Tx, sc scope, terms []string) (Report, Matched, error) {
 	for i, h := range hits {
 		sessions[i] = h.Session
 	}
-	r := total(sessions, sc)
-	sessions = capped(sessions, sc.caps.hits)
-	for i := range sessions {
+	r := newReport(sessions, sc)
+	r.Sessions = capped(sessions, sc.caps.hits)
+	r.Omitted = len(sessions) - len(r.Sessions)
+	for i := range r.Sessions {
 		const width = 200
-		if sessions[i].Match, err = hits[i].match(tx, terms, width, sc.now.Location()); err != nil {
+		if r.Sessions[i].Match, err = hits[i].match(tx, terms, width, sc.now.Location()); err != nil {
 			return Report{}, "", err
 		}
 	}
-	return r, matched, r.list(tx, sessions, sc)
+	return r, matched, r.describe(tx, sc)
 }
 
 func (h hit) match(tx *sqlite.Tx, terms []string, width int, zone *time.Location) (*Match, error) {

@@ -2,7 +2,6 @@ package recall
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/redact"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/recall/closing"
@@ -58,11 +56,11 @@ type Session struct {
 	// Automated is set if a workflow started the session.
 	Automated bool `json:"-"`
 
-	row                     int64
-	ended                   logs.Millis
-	opening                 string // of its first request
-	evidence                string // for Closing
-	titled, headless, there bool
+	row              int64
+	ended            logs.Millis
+	opening          string // of its first request
+	evidence         string // for Closing
+	titled, headless bool
 }
 
 // ShortID returns eight characters of the id, which are enough for [Index.Transcript].
@@ -98,24 +96,8 @@ func loadSessions(tx *sqlite.Tx, where string, args ...any) (all []Session, err 
 	return all, err
 }
 
-// caps say how much is shown. Zero is no cap.
-type caps struct {
-	sessions, hits, actions int // in an answer
-	requests, files         int // of a session
-	request, answer         int // characters
-}
-
-func capped[T any](list []T, limit int) []T { return list[:min(len(list), cmp.Or(limit, len(list)))] }
-
-func capsFor(full bool) caps {
-	if full {
-		return caps{}
-	}
-	return caps{sessions: 200, hits: 10, actions: 15, requests: 5, request: 300, answer: 600, files: 20}
-}
-
-// step is a turn without its longer texts.
-type step struct {
+// gist is a turn without its longer texts.
+type gist struct {
 	id                     int64
 	started, ended         logs.Millis
 	asked, answered, aside bool
@@ -126,30 +108,40 @@ type step struct {
 	request                string
 }
 
-// steps returns the turns of a session that began in a period, in order.
-func steps(tx *sqlite.Tx, session int64, p period) ([]step, error) {
-	return sqlite.Collect(tx, func(s *step) []any {
-		return []any{&s.id, (*int64)(&s.started), (*int64)(&s.ended), &s.asked, &s.answered, &s.aside, &s.there, (*string)(&s.ending), &s.files, &s.question, &s.todos, &s.request}
+// gists returns the turns of a session that began in a period, in order.
+func gists(tx *sqlite.Tx, session int64, p period) ([]gist, error) {
+	return sqlite.Collect(tx, func(g *gist) []any {
+		return []any{&g.id, (*int64)(&g.started), (*int64)(&g.ended), &g.asked, &g.answered, &g.aside, &g.there, (*string)(&g.ending), &g.files, &g.question, &g.todos, &g.request}
 	}, `SELECT t.id, started, t.ended, asked, answered, aside, NOT gone, ending, files, question, todos, request
 		FROM work t JOIN sources s ON s.id = t.source JOIN requests ON turn = t.id
 		WHERE t.session = ? AND started >= ? AND started < ?`+inOrder, session, p.from, p.to)
 }
 
-// describe fills in what a session's turns say.
-func describe(tx *sqlite.Tx, s *Session, turns []step, c caps, zone *time.Location) error {
+// describe fills in a session from its turns in a scope, ready to be shown.
+func (s *Session) describe(tx *sqlite.Tx, sc scope) error {
+	turns, err := gists(tx, s.row, sc.period)
+	if err != nil {
+		return err
+	}
+	err = s.sumUp(tx, turns, sc.now.Location())
+	s.show(sc.caps)
+	return err
+}
+
+// sumUp fills in what turns say, with the texts as they are stored.
+func (s *Session) sumUp(tx *sqlite.Tx, turns []gist, zone *time.Location) error {
 	// A plan that several turns have left alone was abandoned, or never ticked off.
 	const planLife = 3
 	var answered int64
 	var todos []byte
-	var requests, files []string
-	planAge := 0
+	planAge, there := 0, false
 	s.Ending = logs.Answered // if only its sub-agents worked in the period
 	for _, t := range turns {
-		s.ended, files, s.there = max(s.ended, t.ended), append(files, lines(t.files)...), s.there || t.there
+		s.ended, s.ChangedFiles, there = max(s.ended, t.ended), append(s.ChangedFiles, lines(t.files)...), there || t.there
 		if !t.asked {
 			continue
 		}
-		requests, s.Ending, s.Question = append(requests, t.request), t.ending, shown(t.question, c.request)
+		s.Requests, s.Ending, s.Question = append(s.Requests, t.request), t.ending, t.question
 		if t.answered {
 			answered = t.id
 		}
@@ -157,42 +149,33 @@ func describe(tx *sqlite.Tx, s *Session, turns []step, c caps, zone *time.Locati
 			todos, planAge = t.todos, 0
 		}
 	}
+	slices.Sort(s.ChangedFiles)
+	s.ChangedFiles = slices.Compact(s.ChangedFiles)
+	s.LastActive, s.RequestCount, s.FileCount = s.ended.Time().In(zone).Truncate(time.Second), len(s.Requests), len(s.ChangedFiles)
+	if there {
+		s.Resume = resume(*s)
+	}
 	if todos != nil && planAge < planLife {
-		if err := json.Unmarshal(redact.JSON(todos), &s.OpenTodos); err != nil {
+		if err := json.Unmarshal(todos, &s.OpenTodos); err != nil {
 			return err
 		}
-	}
-	s.LastActive, s.RequestCount = s.ended.Time().In(zone).Truncate(time.Second), len(requests)
-	if c.requests > 0 && len(requests) > c.requests {
-		requests = slices.Delete(requests, 1, len(requests)-c.requests+1) // how it began, and where it got to
-	}
-	for _, request := range requests {
-		s.Requests = append(s.Requests, shown(request, c.request))
-	}
-	slices.Sort(files)
-	files = slices.Compact(files)
-	s.FileCount = len(files)
-	for _, file := range capped(files, c.files) {
-		s.ChangedFiles = append(s.ChangedFiles, redact.Text(file))
-	}
-	if s.there {
-		s.Resume = resume(*s)
 	}
 	if answered == 0 {
 		return nil
 	}
-	var answer, evidence string
+	return s.loadAnswer(tx, answered)
+}
+
+func (s *Session) loadAnswer(tx *sqlite.Tx, turn int64) error {
 	var kind closing.Kind
-	if err := tx.Row("SELECT closing, evidence, answer FROM answers WHERE turn = ?", answered).Scan((*string)(&kind), &evidence, &answer); err != nil {
+	err := tx.Row("SELECT closing, evidence, answer FROM answers WHERE turn = ?", turn).Scan((*string)(&kind), &s.evidence, (*string)(&s.LastAnswer))
+	if err != nil || s.Ending != logs.Answered {
 		return err
 	}
-	s.LastAnswer = Optional(shown(answer, c.answer))
-	if s.Ending == logs.Answered {
-		if kind == "" {
-			kind, evidence = closing.Classify(answer)
-		}
-		s.Closing, s.evidence = Optional(kind), evidence
+	if kind == "" {
+		kind, s.evidence = closing.Classify(string(s.LastAnswer))
 	}
+	s.Closing = Optional(kind)
 	return nil
 }
 
@@ -228,66 +211,6 @@ func (x *Index) markLive(sessions []Session) {
 			sessions[i].Live = s.Live || s.Agent == folder.Agent && slices.Contains(live, s.ID)
 		}
 	}
-}
-
-// lookUp finds a session by its id, or by either end of that.
-func lookUp(tx *sqlite.Tx, id string) (Session, error) {
-	const shortest, maxListed = 4, 5
-	id = strings.TrimSpace(id)
-	found, err := loadSessions(tx, `opening != '' AND (name = ?1 COLLATE NOCASE OR length(?1) >= ?2 AND
-		lower(?1) IN (lower(substr(name, 1, length(?1))), lower(substr(name, -length(?1)))))`, id, shortest)
-	if err != nil {
-		return Session{}, err
-	}
-	if i := slices.IndexFunc(found, func(s Session) bool { return s.ID == id }); i >= 0 {
-		return found[i], nil
-	}
-	switch len(found) {
-	case 0:
-		return Session{}, fault.New(fault.NotFound, "no session has the id %q", cut(id, maxOpening)).
-			WithHint("ask recall what you did, and take an id from its answer")
-	case 1:
-		return found[0], nil
-	}
-	var ids []string
-	for _, s := range capped(found, maxListed) {
-		ids = append(ids, s.ID)
-	}
-	return Session{}, fault.New(fault.Invalid, "%d sessions have ids like %q", len(found), id).WithHint("give more of it, such as %s", strings.Join(ids, ", "))
-}
-
-// Select returns the sessions with these ids, and all those of a project, given
-// by its name or its folder. Only their headings are filled in.
-func (x *Index) Select(ctx context.Context, ids []string, project string) (found []Session, err error) {
-	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
-		if project != "" {
-			all, err := loadSessions(tx, "project != ''")
-			if err != nil {
-				return err
-			}
-			var names []string
-			for _, s := range all {
-				if names = append(names, s.Project); s.in(project) {
-					found = append(found, s)
-				}
-			}
-			if found == nil {
-				slices.Sort(names)
-				return fault.New(fault.NotFound, "no session belongs to the project %q", project).WithHint("%s", fault.Suggest(project, slices.Compact(names)))
-			}
-		}
-		for _, id := range ids {
-			s, err := lookUp(tx, id)
-			if err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(found, func(other Session) bool { return other.row == s.row }) {
-				found = append(found, s)
-			}
-		}
-		return nil
-	})
-	return found, err
 }
 
 // in reports whether the session belongs to a project, given by its name or its folder.

@@ -79,7 +79,7 @@ func (x *Index) writeLog(tx *sqlite.Tx, p parsed) error {
 	if err != nil {
 		return err
 	}
-	return settle(tx, id, session, dropped)
+	return countOnce(tx, id, session, dropped)
 }
 
 // admit returns the row of a log's session, or zero if that must stay out of the index.
@@ -96,7 +96,7 @@ func (x *Index) admit(tx *sqlite.Tx, p parsed) (id int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	// The project is settled once: later, the worktree that tells it may be gone.
+	// The project is decided once: later, the worktree that tells it may be gone.
 	var project repo.Repo
 	if log.Dir != dir {
 		project = repo.Of(log.Dir)
@@ -247,63 +247,4 @@ func execAll(tx *sqlite.Tx, arg int64, statements ...string) error {
 		}
 	}
 	return nil
-}
-
-// settle decides which turns count, now that a source has changed. The outcome
-// does not depend on the order in which logs were read.
-func settle(tx *sqlite.Tx, source, session int64, dropped []int64) error {
-	var rewinds int
-	if err := tx.Row("SELECT count(replaces) FROM sources WHERE session = ?", session).Scan(&rewinds); err != nil {
-		return err
-	}
-	if rewinds > 1 {
-		err := tx.Exec(`
-			UPDATE turns SET rewound = asked AND EXISTS (
-				SELECT 1 FROM sources own, sources later
-				WHERE own.id = turns.source AND later.session = ?1 AND later.began > own.began AND later.replaces <= turns.position)
-			WHERE session = ?1`, session)
-		if err != nil {
-			return err
-		}
-	}
-	shared, err := sqlite.Column[int64](tx, "SELECT a.key FROM turns a JOIN turns b ON b.key = a.key AND b.id != a.id WHERE a.source = ? GROUP BY 1", source)
-	if err != nil {
-		return err
-	}
-	affected := map[int64]bool{session: true}
-	for _, key := range append(shared, dropped...) {
-		// The original is in the oldest log. Among logs of one age, the turn
-		// that went furthest counts, and then the log that was left behind.
-		sessions, err := sqlite.Column[int64](tx, `
-			UPDATE turns SET copy = NOT copy WHERE key = ?1 AND copy = (id = (
-				SELECT t.id FROM turns t JOIN sources s ON s.id = t.source WHERE t.key = ?1
-				ORDER BY s.delegated, s.began, t.ended DESC, s.ended, s.id, t.seq LIMIT 1))
-			RETURNING session`, key)
-		if err != nil {
-			return err
-		}
-		for _, id := range sessions {
-			affected[id] = true
-		}
-	}
-	for id := range affected {
-		if err := setOpening(tx, id); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// inOrder sorts a session's turns, given as t with their sources as s. Times
-// would not do: a clock can jump.
-const inOrder = " ORDER BY s.began, t.seq, s.id"
-
-func setOpening(tx *sqlite.Tx, session int64) error {
-	var request string
-	err := tx.Row(`SELECT request FROM requests WHERE turn = (
-		SELECT t.id FROM work t JOIN sources s ON s.id = t.source WHERE t.session = ? AND asked`+inOrder+" LIMIT 1)", session).Scan(&request)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return err
-	}
-	return tx.Exec("UPDATE sessions SET opening = ? WHERE id = ?", cut(oneLine(request), maxOpening), session)
 }

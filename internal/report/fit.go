@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -10,39 +9,49 @@ import (
 	"soloflow.invalid/soloflow.git/recall"
 )
 
-// most returns the greatest n from 1 to limit that fits, or 1.
-func most(limit int, fits func(n int) bool) int {
-	if fits(limit) {
-		return limit
+// shownReport returns the report that a result shows, as the result's own to change.
+func shownReport(r *app.RecallResult) *recall.Report {
+	if r.LastDay == nil {
+		return &r.Report
 	}
-	return max(1, sort.Search(limit, func(i int) bool { return !fits(i + 1) }))
+	r.LastDay = new(*r.LastDay)
+	return r.LastDay
 }
 
-// shownReport returns the report that a result shows.
-func shownReport(r *app.RecallResult) *recall.Report { return cmp.Or(r.LastDay, &r.Report) }
+// shrink sets the greatest size from 1 to limit that fits, or 1. It leaves alone what fits already.
+func shrink(limit int, set func(n int), fits func() bool) {
+	if limit > 0 && !fits() {
+		set(max(1, sort.Search(limit, func(i int) bool { set(i + 1); return !fits() })))
+	}
+}
+
+func shrinkSessions(r *app.RecallResult, fits func() bool) {
+	shown := shownReport(r)
+	whole := *shown
+	shrink(len(whole.Sessions), func(n int) { *shown = whole; shown.Limit(n) }, fits)
+}
+
+func shrinkNext(r *app.RecallResult, fits func() bool) {
+	whole := r.Answer
+	shrink(len(whole.Next), func(n int) { r.Answer = whole; r.LimitNext(n) }, fits)
+}
+
+func shrinkTurns(r *app.RecallResult, fits func() bool) {
+	whole := r.Turns
+	shrink(len(whole), func(n int) { r.Turns = whole[:n] }, fits)
+}
 
 // FitMarkdown returns a result as Markdown of less than size bytes. It gives up
-// detail before sessions, sessions before projects, and the oldest first.
+// detail first, then sessions, then projects, and next actions last.
 func FitMarkdown(r app.RecallResult, size int) string {
 	l := usual()
-	l.turn = 2000
+	l.turn, r.Turns = 2000, head(r.Turns, size/50)
 	fits := func() bool { return len(Markdown(lay(r, l))) < size }
-	shrink := func(limit *int, from int) {
-		if !fits() {
-			*limit = most(from, func(n int) bool { *limit = n; return fits() })
-		}
-	}
-	if turns := r.Turns; turns != nil {
-		r.Turns = turns[:most(min(len(turns), size/50), func(n int) bool { r.Turns = turns[:n]; return fits() })]
-	}
-	shown := shownReport(&r)
-	shrink(&l.detailed, len(shown.Sessions))
-	shrink(&l.listed, len(shown.Sessions))
-	shrink(&l.projects, len(shown.Projects))
-	if next := r.Next; !fits() && len(next) > 1 {
-		n := most(len(next), func(n int) bool { r.Next = next[:n]; return fits() })
-		r.Next, r.MoreNext = next[:n], r.MoreNext+len(next)-n
-	}
+	shrinkTurns(&r, fits)
+	shrink(len(shownReport(&r).Sessions), func(n int) { l.detailed = n }, fits)
+	shrinkSessions(&r, fits)
+	shrink(len(shownReport(&r).Projects), func(n int) { l.projects = n }, fits)
+	shrinkNext(&r, fits)
 	return Markdown(lay(r, l))
 }
 
@@ -70,25 +79,18 @@ func FitJSON(r app.RecallResult, size int) app.RecallResult {
 		}
 		r.Sessions = slices.Clone(r.Sessions)
 		r.Sessions[0].Requests, r.Sessions[0].LastAnswer = []string{}, ""
-		r.Turns = turns[:most(len(turns), func(n int) bool { r.Turns = turns[:n]; return fits() })]
+		r.Turns = turns
+		shrinkTurns(&r, fits)
 		r.Cut = "long texts and lists are cut; `soloflow-mcp recall --session ID --json` has them whole"
 		if last := r.Turns[len(r.Turns)-1].Number; last < r.Sessions[0].RequestCount {
 			r.Cut += fmt.Sprintf("; call again with from=%d for later turns", last+1)
 		}
 		return r
 	}
-	if r.LastDay != nil {
-		r.LastDay = new(*r.LastDay)
-	}
 	shown := shownReport(&r)
-	sessions, projects, next := shown.Sessions, shown.Projects, r.Next
-	shown.Projects = head(projects, size/200)
-	shown.Sessions = head(sessions, most(min(len(sessions), size/200), func(n int) bool { shown.Sessions = sessions[:n]; return fits() }))
-	r.Next = head(next, most(len(next), func(n int) bool { r.Next = next[:n]; return fits() }))
-	for _, s := range sessions[len(shown.Sessions):] {
-		shown.Omitted += 1 + s.Similar
-	}
-	r.MoreNext += len(next) - len(r.Next)
+	shown.Projects = head(shown.Projects, size/200)
+	shrinkSessions(&r, fits)
+	shrinkNext(&r, fits)
 	r.Cut = "lists are cut to fit; name a project or a shorter period, use format text, or run `soloflow-mcp recall --json --full`"
 	return r
 }

@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"soloflow.invalid/soloflow.git/internal/app"
@@ -16,22 +14,45 @@ import (
 // layout says how much of an answer is shown. Zero is no limit.
 type layout struct {
 	detailed int // sessions, the latest; the others get a line each
-	listed   int // sessions
-	projects int
+	projects int // of those with no session listed
 	requests int // of a session, as are files
 	files    int
-	text     int // characters of a request or an answer
-	turn     int // characters of those in a transcript
+	text     int  // characters of a request or an answer
+	turn     int  // characters of those in a transcript
+	screen   bool // see [Screen]
 }
 
-func usual() layout { return layout{detailed: 200, requests: 3, files: 6, text: 200} }
+// Extent is how much of an answer is laid out.
+type Extent int
 
-// Lines lays out a result. full shows all that it holds.
-func Lines(r app.RecallResult, full bool) []Line {
-	if full {
+// The extents.
+const (
+	Usual Extent = iota
+	// Screen is for a terminal, where only the end of a long answer is seen: next
+	// actions are few, and a long report before them is only summed up.
+	Screen
+	Full // all that the result holds
+)
+
+// A question about both past and open work must not bury the open work.
+const (
+	maxBeforeNext    = 3 // sessions; more are summed up, and come after
+	maxSummedUp      = 5 // projects
+	maxScreenActions = 6
+)
+
+func usual() layout { return layout{requests: 3, files: 6, text: 200} }
+
+// Lines lays out a result.
+func Lines(r app.RecallResult, extent Extent) []Line {
+	if extent == Full {
 		return lay(r, layout{})
 	}
-	return lay(r, usual())
+	l := usual()
+	if l.screen = extent == Screen; l.screen && r.Query.Intent == question.Both {
+		r.LimitNext(maxScreenActions)
+	}
+	return lay(r, l)
 }
 
 // writer gathers the lines of one result.
@@ -49,6 +70,7 @@ func (w *writer) note(english, korean string, args ...any) {
 
 func lay(r app.RecallResult, l layout) []Line {
 	w := &writer{language: language{r.Language == question.Korean, r.Now}, layout: l}
+	work, summedUp := *shownReport(&r), false
 	switch intent := r.Query.Intent; {
 	case r.Turns != nil:
 		w.transcript(r.Sessions[0], r.Turns)
@@ -56,6 +78,11 @@ func lay(r app.RecallResult, l layout) []Line {
 		w.found(r)
 	case intent != question.Next:
 		w.done(r.Answer)
+		if summedUp = intent == question.Both && work.Totals.Sessions > maxBeforeNext; summedUp {
+			w.sumUp(work)
+		} else {
+			w.byProject(work)
+		}
 	}
 	if len(r.Memories) > 0 {
 		w.add(Line{Role: Heading, Text: w.say("Memories", "기억")})
@@ -65,6 +92,13 @@ func lay(r app.RecallResult, l layout) []Line {
 	}
 	if r.Query.Intent == question.Next || r.Query.Intent == question.Both {
 		w.next(r.Answer)
+	}
+	switch {
+	case summedUp && w.screen:
+		w.note("To see every session, ask only what you did, or add --full.", "세션을 모두 보려면 한 일만 묻거나 --full을 붙이세요.")
+	case summedUp:
+		w.add(Line{Role: Heading, Text: join(w.say("Sessions", "세션"), w.period(work.Period))})
+		w.byProject(work)
 	}
 	w.notes(r)
 	return w.lines
@@ -81,121 +115,7 @@ func (w *writer) totals(t recall.Totals) {
 	w.add(Line{Role: Text, Text: join(w.language.projects(t.Projects), w.sessions(t.Sessions), w.language.requests(t.Requests))})
 }
 
-func (w *writer) done(a recall.Answer) {
-	w.add(Line{Role: Heading, Text: join(w.say("Done", "한 일"), w.period(a.Period), filters(a.Query))})
-	if a.Totals.Sessions > 0 {
-		w.byProject(a.Report)
-		return
-	}
-	w.add(Line{Role: Text, Text: w.say("No work was recorded in this period.", "이 기간에는 기록된 작업이 없습니다.")})
-	if a.LastDay != nil {
-		w.add(Line{Role: Heading, Text: join(w.say("Last day with work", "마지막으로 일한 날"), w.period(a.LastDay.Period))})
-		w.byProject(*a.LastDay)
-	}
-}
-
 func head[T any](list []T, limit int) []T { return list[:min(len(list), cmp.Or(limit, len(list)))] }
-
-func (w *writer) byProject(r recall.Report) {
-	w.totals(r.Totals)
-	left, brief := r.Totals.Sessions, false
-	var unlisted []string
-	for _, p := range head(r.Projects, w.layout.projects) {
-		if !slices.ContainsFunc(head(r.Sessions, w.listed), func(s recall.Session) bool { return s.Project == p.Name }) {
-			unlisted = append(unlisted, fmt.Sprintf("%s (%d)", w.project(p.Name), p.Sessions))
-			continue
-		}
-		w.add(Line{Role: Subheading, Text: w.project(p.Name), Facts: join(w.sessions(p.Sessions), w.language.requests(p.Requests))})
-		for i, s := range head(r.Sessions, w.listed) {
-			if s.Project != p.Name {
-				continue
-			}
-			switch left -= 1 + s.Similar; {
-			case s.Similar > 0:
-				w.add(Line{Role: Item, Text: flat(s.Title, 60), Flag: w.state(s), Facts: join(w.say("%d like runs", "비슷한 실행 %d번", s.Similar+1), w.facts(s), s.ShortID())})
-			case w.detailed > 0 && i >= w.detailed:
-				w.add(Line{Role: Item, Text: flat(s.Title, 40), Flag: w.state(s), Facts: join(s.Agent, w.day(s.LastActive), s.ShortID())})
-				brief = true
-			default:
-				w.session(s)
-			}
-		}
-	}
-	if unlisted != nil {
-		w.add(Line{Role: Subheading, Text: w.say("Earlier projects (sessions)", "그 전 프로젝트 (세션 수)")})
-		w.add(Line{Role: Item, Text: strings.Join(unlisted, ", ")})
-	}
-	if brief {
-		w.note("Older sessions get one line each. Name a project or a shorter period for more, or read one by its id (session).",
-			"오래된 세션은 한 줄로 줄였습니다. 프로젝트나 기간을 좁혀 묻거나, id로 세션을 읽으세요 (session).")
-	}
-	w.omitted(left)
-}
-
-func (w *writer) omitted(n int) {
-	if n > 0 {
-		w.note("Not shown: %s. Name a project or a shorter period, or run `soloflow-mcp recall --full`.",
-			"%s는 생략했습니다. 프로젝트나 기간을 좁혀 묻거나 `soloflow-mcp recall --full`을 실행하세요.", w.sessions(n))
-	}
-}
-
-func (w *writer) state(s recall.Session) string {
-	if s.Live {
-		return w.say("in progress now", "지금 진행 중")
-	}
-	return w.ending(s.Ending)
-}
-
-func (w *writer) facts(s recall.Session) string {
-	return join(agentLabel(s.Agent)+wrap(" (", string(s.Surface), ")"), w.moment(s.LastActive))
-}
-
-func (w *writer) session(s recall.Session) {
-	w.add(Line{Role: Item, Text: flat(s.Title, 0), Flag: w.state(s), Facts: join(w.facts(s), w.language.requests(s.RequestCount))})
-	requests := s.Requests
-	if n := w.layout.requests; n > 0 && len(requests) > n {
-		requests = append(requests[:1:1], requests[len(requests)-n+1:]...)
-	}
-	for _, request := range requests {
-		if request != s.Title || len(requests) > 1 {
-			w.detail("asked", "요청", flat(request, w.text))
-		}
-	}
-	w.detail("last answer", "마지막 답", flat(string(s.LastAnswer), w.text))
-	w.detail("waiting on", "답 기다림", flat(s.Question, w.text))
-	w.detail("to do", "남은 일", flat(strings.Join(s.OpenTodos, "; "), w.text))
-	w.changed(s.Dir, s.ChangedFiles, s.FileCount)
-	w.resume(s)
-}
-
-func (w *writer) detail(english, korean, text string) {
-	if text != "" {
-		w.add(Line{Role: Detail, Label: w.say(english, korean), Text: text})
-	}
-}
-
-func (w *writer) changed(dir string, files []string, total int) {
-	var names []string
-	for _, file := range head(files, w.files) {
-		if rel, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(rel) {
-			file = rel
-		}
-		names = append(names, file)
-	}
-	text := flat(strings.Join(names, ", "), 0)
-	if total > len(names) {
-		text += w.say(" and %d more", " 외 %d개", total-len(names))
-	}
-	w.detail("changed", "바뀐 파일", text)
-}
-
-func (w *writer) resume(s recall.Session) {
-	if s.Resume == "" {
-		w.add(Line{Role: Detail, Label: w.say("its log is gone; read", "로그 삭제됨, 읽기"), Command: "soloflow-mcp recall --session " + flat(s.ShortID(), 0)})
-	} else {
-		w.add(Line{Role: Detail, Label: w.say("resume", "이어서"), Command: string(s.Resume)})
-	}
-}
 
 func (w *writer) found(r app.RecallResult) {
 	w.add(Line{Role: Heading, Text: join(w.say("Search", "검색"), quoted(r.Query.Terms), w.period(r.Period), filters(r.Query))})
@@ -206,14 +126,13 @@ func (w *writer) found(r app.RecallResult) {
 	if w.totals(r.Totals); r.Matched == recall.MatchedSome {
 		w.add(Line{Role: Text, Text: w.say("No turn has all of those words; these have some.", "모든 단어가 나온 곳은 없어, 일부가 나온 곳을 보여 줍니다.")})
 	}
-	listed := head(r.Sessions, w.listed)
-	for _, s := range listed {
+	for _, s := range r.Sessions {
 		s.LastActive = s.Match.At
 		w.add(Line{Role: Item, Text: flat(s.Title, 0), Flag: w.state(s), Facts: join(w.project(s.Project), w.facts(s))})
 		w.add(Line{Role: Detail, Label: w.place(s.Match.Where), Text: flat(s.Match.Passage, 0)})
 		w.resume(s)
 	}
-	w.omitted(r.Totals.Sessions - len(listed))
+	w.omitted(r.Omitted)
 }
 
 func (w *writer) next(a recall.Answer) {
@@ -248,8 +167,8 @@ func (w *writer) next(a recall.Answer) {
 		}
 	}
 	if a.MoreNext > 0 {
-		w.note("%d more, less urgent: name a project, or run `soloflow-mcp recall --full`.",
-			"덜 급한 %d건은 생략했습니다. 프로젝트를 지정하거나 `soloflow-mcp recall --full`을 실행하세요.", a.MoreNext)
+		w.note("%d more: name a project, or run `soloflow-mcp recall --full`.",
+			"%d건은 생략했습니다. 프로젝트를 지정하거나 `soloflow-mcp recall --full`을 실행하세요.", a.MoreNext)
 	}
 	if len(a.Next) > 0 && a.Next[0].Kind != recall.Workflow { // which is cancelled instead
 		w.note("To drop one: `soloflow-mcp recall --dismiss ID`", "목록에서 빼려면: `soloflow-mcp recall --dismiss ID`")

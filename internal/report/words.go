@@ -39,6 +39,14 @@ func (l language) projects(n int) string { return l.count(n, "project", "프로�
 func (l language) sessions(n int) string { return l.count(n, "session", "세션 %s개") }
 func (l language) requests(n int) string { return l.count(n, "request", "요청 %s건") }
 
+// more ends a list that leaves out n items.
+func (l language) more(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return l.say(" and %d more", " 외 %d개", n)
+}
+
 func (l language) project(name string) string {
 	if name == "" {
 		return l.say("(no folder)", "(폴더 없음)")

@@ -53,7 +53,7 @@ func (a answer) suggestion() int {
 		case s.has(offer | leftToUser), s.has(able) && s.has(extra), s.has(asked) && s.proposes(), s.has(advice) && !s.has(earlier), s.has(tellMe) && s.has(promise):
 			return i
 		// An explanation is full of "could" and "would"; after a report they look ahead.
-		case s.has(hint|optional) && i >= last-1 && !s.has(earlier|design|item) && a[:i].any(acted|finished),
+		case s.has(hint|optional) && i >= last-1 && (s.final || !a[last].has(finished)) && !s.has(earlier|design|item) && a[:i].any(acted|finished),
 			s.has(command) && i == last && i > 0 && !s.has(item):
 			return i
 		}

@@ -15,6 +15,7 @@ const (
 	covers
 
 	// Asking.
+	inverted  // has a question's order of words, if not its mark
 	addressed // speaks to the user
 	musing    // asks why, as a writer does before explaining
 	reply     // opens as the answer to a question does
@@ -31,6 +32,7 @@ const (
 	notDone    // a part was not done
 	unverified // it was not run or checked
 	stopped    // the agent gave up or ran out
+	halted     // reads like a client's own error message
 	failed     // something went wrong, which may be history
 	trouble    // names a fault, which may be subject matter
 	breaks     // says that something fails, which may be by design

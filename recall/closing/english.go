@@ -9,7 +9,7 @@ func englishPhrases() []group {
 		saved   = "{committed,pushed,merged,staged}"
 	)
 	return []group{
-		{asked, "^ {should,shall} {i,we}|^ {do,would,can,could} you|^ which {one,do,should,would}|^ want me to"},
+		{inverted, "^ {should,shall} {i,we}|^ {do,would,can,could} you|^ which {one,do,should,would}|^ want me to"},
 		{unsure, "{not sure,unclear,not clear,can not tell,ambiguous} {what,which,whether,if you,$}|{does,do} not {say,specify}" +
 			"|{is,are} ambiguous|you mean|conflict with each other|disagree|contradict|contradicts|depends on {your,whether,what,which}"},
 		{parallel, "the {rest,other,others}|everything else|otherwise|all other|the first {two,three}"},
@@ -65,7 +65,7 @@ func englishPhrases() []group {
 			"|nothing {has been,was} {applied,deployed,published,migrated}|{is,'s} no {pr,release} yet" +
 			"|{only,is} {partly,half,halfway}" +
 			"|{left,leaving} {,it,that,them,this,those} {,as} {a todo,todos,todo,for later,unimplemented}" +
-			"|{is,are} {,still} {todo,a todo,to come,hard coded for now}" +
+			"|{is,are} {,still} {a todo,to come,hard coded for now}" +
 			"|{does,do} not {work,exist,compile,build,handle,support} {,it,that} yet|{,i} {do,did} not know {,why} yet" +
 			"|not {wired,hooked,connected,there} {,up,in} yet|needs more {work,investigation,digging}" +
 			"|need more {work,care,investigation}|{have,did} not {pinned,pin,tracked,track,figured,figure,worked,work} {it,out,down}" +
@@ -74,19 +74,23 @@ func englishPhrases() []group {
 			"|^ not {done,implemented,finished}|remaining {work,step,steps,piece,pieces} {is,are}|{is,are} {next,still ahead} $" +
 			"|{the rest,the others,the remainder} {will,are still,need,needs,have to}|{have,has} not {gone away,been able}" +
 			"|{that,which} leaves|{is,are} left {$,;}|{one,two,three,#} {more,left} to go|{will,would} need another {pass,session}" +
-			"|not {finished,done,complete} $|{pick,picking} {this,it} up {from,next,later}|{is,are} not $"},
-		{unverified, "{could not,can not,cannot,unable to,not able to,not been able to,no way to} {,actually,fully} " + check + "" +
+			"|not {finished,done,complete} $|{pick,picking} {this,it} up {from,next,later}|{remain,remains} $"},
+		{persists, "{is,are} {not,todo} $"},
+		{unverified, "{could not,can not,cannot,unable to,not able to,not been able to,no way to,without being able to} {,actually,fully} " + check + "" +
 			"|no way of {testing,trying,checking,running,verifying}" +
 			"|none of {it,this,them,the new tests} {has,have} been {run,tested}|did not {,actually} {run,rerun,test,verify}" +
 			"|{have,has} not {,yet,actually} {,been} " + checked + "|{is,are,was,were} not " + checked + "" +
-			"|^ {,tests} not {run,tested,verified}|untested|unverified|unconfirmed|{not,nor} sure {it,this,that} {works,fixes}"},
+			"|^ {,tests} not {tested,verified}|^ tests not run|^ not run {$,;,not requested,yet,here,locally,because,since,as,due}" +
+			"|untested|unverified|unconfirmed|{not,nor} sure {it,this,that} {works,fixes}"},
 		{stopped, "{ran,running,run} {out of,low on} {time,context,turns,budget}" +
-			"|{hit,reached} {your,the,my} {usage,context,session,turn,weekly,time} limit|{usage,session} limit reached|^ api error" +
-			"|^ request {timed out,interrupted}|credit balance|prompt is too long|{gave,giving} up|{i'm,i am,we're} {blocked,stuck}" +
-			"|{stopping,stop} here|i {had to stop,stopped at,stopped after}|{next,new,fresh} session" +
+			"|{hit,reached} {your,the,my} {usage,context,session,turn,weekly,time} limit" +
+			"|{gave,giving} up|{i'm,i am,we're} {blocked,stuck}" +
+			"|{stopping,stop} here|i {had to stop,stopped at,stopped after}|next session|fresh session" +
 			"|none of {them,these,those,it} {helped,worked,fixed}|no luck|without success" +
 			"|{have,did} not {found,find,identified,identify} {the,a} {,root} {cause,fix}|cause is {,still} {unknown,unclear}" +
-			"|{i'm,i am} out of|context {window,limit}|rate limit {reached,exceeded}|overloaded|^ error $|stream disconnected|quota exceeded"},
+			"|{i'm,i am} out of"},
+		{halted, "^ api error|^ error $|^ request {timed out,interrupted}|{usage,session,rate} limit {reached,exceeded}|credit balance" +
+			"|prompt is too long|context {window,limit}|overloaded|stream disconnected|quota exceeded|{in,start} a new session"},
 		{failed, "failed|{#,one,two,three} {,test} {failure,failures}|{errored,timed} out|errors out|{is,are} {broken,red,blocked}" +
 			"|{is,are} still {red,failing,broken}|{was,were,got} {rejected,denied,blocked,refused,killed}" +
 			"|{died,aborted,crashed,stalled}|permission denied|persists" +
@@ -96,7 +100,7 @@ func englishPhrases() []group {
 			"|still {happens,occurs,reproduces,there,see,get,getting,off,above,over,at,about,in,on,use the old,uses the old}" +
 			"|{reverted,rolled back,put,undid} {my,all,everything}|short of|had no effect|made no difference" +
 			"|never {arrive,arrives,fires,starts,finishes,completes,connects,loads}" +
-			"|{misses,missed,above,over} {the,your} {target,goal,budget}|same {error,failure} $|keeps {failing,crashing,timing}" +
+			"|{misses,missed,above,over} {the,your} {target,goal,budget}|same {error,failure} $|{exits,stops,dies,fails,crashes,hangs} {at,in} the same|keeps {failing,crashing,timing}" +
 			"|{left,leave} {it,that,them,this} out|{mostly,nearly,almost,not quite} {there,done,working,finished,complete}" +
 			"|{was,got} {interrupted,stuck,cut off}|got stuck|no op|only {have,got,managed}|{is,are} {,still} running and|was at #" +
 			"|nothing {was,got} {installed,uploaded,copied,sent,written}|no space left|out of memory" +
@@ -113,7 +117,7 @@ func englishPhrases() []group {
 			"|unreachable|stuck|bug|hard coded"},
 		{checks, "{test,tests,spec,specs,suite,build,ci,job,pipeline,check,lint,compile,deploy,migration,case,cases,fixture,fixtures}"},
 		{negation, "not|cannot|never|nothing|none|neither"},
-		{attempt, "tried|attempted|attempts at|ruled out|suspect|regardless|not sure|unclear"},
+		{attempt, "tried|attempted|attempts at|ruled out|suspect|regardless|not sure|unclear|best guess"},
 		{persists, "still|persists|yet|remain|remains|for now|so far|unfortunately"},
 		{lingers, "still"},
 		{covers, "still {be,available,supported,accepted,valid,written,applies,apply,exported,honoured,honored,accepts,the same,shown,used,logged,runs,get the,in place,matches,compiles,builds,holds}" +
@@ -138,19 +142,19 @@ func englishPhrases() []group {
 		{cutOff, "{the,a,an,and,or,of,because,but,which,is,are} $"},
 
 		{finished, "pass|passes|passing|passed|green|succeed|succeeds|succeeded|successfully|fixed|resolved|works|working now|now" +
-			"|no longer|is gone|are gone|clean|cleanly|^ done|{is,are,all} {done,complete,fine,back,live,deployed}|went through" +
+			"|no longer|is gone|are gone|clean|cleanly|^ done|{is,are,all} {done,finished,complete,fine,back,live,deployed}|went through" +
 			"|correctly|normally|as expected|the fix|verified|confirmed|looks good|stays flat|retry {worked,succeeded}|renders|loads" +
 			"|builds|{i,so i} {replaced,switched,corrected,regenerated,updated,added,changed}|i {stopped,killed} it and"},
 		{covers | finished, "{no,0,zero,without,without any,without a} {,test,tests,more,new,remaining,type,lint} {fail,fails,failed,failing,failure,failures,errors,error,warnings}" +
 			"|{no longer,not,never,nothing,none,none of them} {fail,fails,failing,failed,crashes,hangs,times out}" +
 			"|still {pass,passes,passing,works,work,green}"},
-		{covers, "{could not,can not,cannot,did not} {find,see} {any,anything,another,other}" +
+		{covers, "{,i} {could not,can not,cannot,did not} {find,see} {any,anything,another,other}" +
 			"|failed {login,logins,attempt,attempts,job,jobs,request,requests,payment,payments,upload,uploads,delivery,deliveries,message,messages,row,rows}" +
 			"|{fail,fails} {fast,closed,open,with a clear,loudly,early}|{previously,the,a} failing|at the time" +
 			"|{more,sooner,one} or {less,later,more}|or not|; which|{so,as} far as|{it,that,this} is $|not yet {expired,paid,due,verified users}"},
 		{covers | failed | persists, "not {passing,green,fixed,resolved} $|still not {working,passing,fixed,green}"},
 		{allDone, "{all,everything} {,is,are} {,now} {done,finished,complete,migrated,implemented}" +
-			"|nothing {,is} {left,remains,outstanding}|is now complete|{that,this} {completes,finishes}" +
+			"|nothing {,is} {left,remains,outstanding}|{change,work,task,job} is {done,finished,complete}|is now complete|{that,this} {completes,finishes}" +
 			"|{finished,completed} the {rest,remaining,last}"},
 		{earlier, "{was,were,had been,kept} {failing,broken,crashing,timing,hanging}|initially|originally|previously|at first" +
 			"|first {attempt,try,run}|used to|earlier|last {time,session}|before {the,this,my} {fix,change}|without the fix" +
@@ -166,7 +170,7 @@ func englishPhrases() []group {
 			"|{as,like} you {asked,requested,wanted,said}|as requested|per your|intentionally|deliberately" +
 			"|already {failing,failed,broken,fail,fails}|on main too|{did not,not} {ask,asked}" +
 			"|{docs,documentation,comment,comments} only|only {touches,changes} {docs,comments}|not {part of,related}"},
-		{denial, "no {further,other,more,additional} {action,changes,steps,work} {,is,are} {needed,required,necessary}" +
+		{denial, "no {,further,other,more,additional} {action,change,changes,steps,work} {,is,are,was,were} {needed,required,necessary}" +
 			"|no {action,follow up,need}|nothing {else,more,further,left} {,for you} to|{do,does,will} not need to" +
 			"|nothing {,else} {needs,remains}|no {remaining,outstanding,open}|found nothing|nothing {wrong,to fix,to change}" +
 			"|no {problems,issues} {,were} found|not a problem"},
@@ -177,7 +181,7 @@ func englishPhrases() []group {
 			"|if {you,you'd,you would} {want,like,prefer,wish,rather}" +
 			"|if {that's,that is,it's,it would be,that would be,} {useful,helpful,wanted,desired}" +
 			"|{i can,i could} {,also,then} {add,do,open,write,make,set,apply,take,look,put,extend,update,fix,clean,remove,move,switch,wire,run,commit,push,create,draft,turn,convert,split,follow,help,change,port,delete,handle,send}" +
-			"|{i,we} {can,could} also|{happy,glad} to|say the word"},
+			"|{i,we} {can,could} also|{happy,glad} to|say {the word,so}"},
 		{extra, "also|too|as well|while {i'm,i am}|the same|follow up|next $|{a,the} {pr,pull request}|commit" +
 			"|i push {it,this,them,the}|to push|additionally"},
 		{specific, "follow up would|i {can,could} also|{want,like} me to {add,open,apply,also,commit,push,write}"},

@@ -14,6 +14,7 @@ type answer []sentence
 type sentence struct {
 	text   string
 	cues   cue
+	final  bool // it stands in the closing paragraph
 	mended bool // it reports a repair after its last failure
 }
 
@@ -24,6 +25,7 @@ func read(markdown string) answer {
 	a := make(answer, 0, 16)
 	scratch := make([]byte, 0, 512)
 	unread, fenced := len(markdown), false
+	var paragraphs []int // where each begins
 	for line := range strings.Lines(markdown) {
 		unread -= len(line)
 		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
@@ -33,7 +35,11 @@ func read(markdown string) answer {
 			}
 			continue
 		}
-		if fenced || unread > maxBytes || line == "" {
+		if fenced || unread > maxBytes {
+			continue
+		}
+		if line == "" {
+			paragraphs = append(paragraphs, len(a))
 			continue
 		}
 		if len(line) > maxBytes {
@@ -47,7 +53,28 @@ func read(markdown string) answer {
 	if fenced && len(a) > 0 {
 		a[len(a)-1].cues |= cutOff
 	}
+	a.markFinal(paragraphs)
 	return a
+}
+
+// markFinal marks the closing paragraph. An answer says there how it leaves the
+// work, so wording counts that would be mere description further up.
+func (a answer) markFinal(paragraphs []int) {
+	start, last := 0, a.lastWord()
+	for _, i := range paragraphs {
+		if i <= last {
+			start = i
+		}
+	}
+	for i := start; i < len(a); i++ {
+		s := &a[i]
+		if s.final = true; s.has(inverted) {
+			s.cues = s.cues&^heading | asked
+		}
+		if s.has(halted) {
+			s.cues |= stopped
+		}
+	}
 }
 
 func (a answer) appendLine(line string, scratch []byte) answer {

@@ -11,7 +11,7 @@ import (
 // choices: "{did,could} not" is two phrases. A comma is written ';'.
 //
 // An English phrase matches whole words. A Korean one matches anywhere, with or
-// without its spaces, or only at the start of a word if it begins with '_'.
+// without its spaces; '_' ties it to the start or the end of a word.
 type group struct {
 	cue     cue
 	phrases string
@@ -50,7 +50,7 @@ func (t *trie) add(r remainder) {
 	if r.head == "" {
 		r.head, r.tail = r.tail, ""
 	}
-	midWord := r.previous != ' ' && r.previous < utf8.RuneSelf
+	midWord := r.previous != ' ' && r.previous != '_' && r.previous < utf8.RuneSelf
 	switch {
 	case r.head == "" && !midWord:
 		t.cues |= r.cue
@@ -131,6 +131,9 @@ func (t *trie) search(text []byte) (cues cue, mended bool) {
 func (t *trie) walk(text []byte, i int) (cues cue, end int) {
 	for start := i; i < len(text); i++ {
 		if text[i] == ' ' && i > start && text[i-1] >= utf8.RuneSelf {
+			if wordEnd := t.child('_'); wordEnd != nil {
+				cues |= wordEnd.cues
+			}
 			continue
 		}
 		if t = t.child(text[i]); t == nil {

@@ -45,6 +45,8 @@ func (a answer) fallsShort(i, last int) bool {
 		return false
 	case !s.has(failed|persists) && !a.any(acted|finished|attempt): // an explanation
 		return false
+	case !s.final && !s.has(failed|breaks):
+		return false
 	case i == last && i > 0 && s.has(lingers) && !s.has(finished|item):
 		return true
 	default:

@@ -170,7 +170,7 @@ func (f *finder) file(path, name string, others ...any) (Source, bool) {
 	}
 	return Source{
 		Agent: f.agent, ID: Hash(f.agent, name), Path: path, Size: info.Size(), Modified: info.ModTime(),
-		Stamp: Hash(append(others, revision, info.Size(), info.ModTime().UnixNano())...),
+		Stamp: Hash(append(others, int64(revision), info.Size(), info.ModTime().UnixNano())...),
 	}, true
 }
 

@@ -33,7 +33,7 @@ var asksNext = phrases{
 		`|이어서|이어[갈가할][^ ]*|마저|남은[^ ]*|남[았아겨긴][^ ]*|밀린[^ ]*|미뤄[^ ]*|미룬|놓친[^ ]*|빠뜨린|빼먹은|까먹은|멈춘` +
 		`|멈췄[^ ]*|막힌|끊긴|중단된|열린|열려[^ ]*|(?:진행|대기|보류) ?중[^ ]*|보류된?|미(?:완료|완성|완|해결|처리|결)[^ ]*` +
 		`|잔여|후속|[^ ]*(?:할|볼|칠|낼) (?:일|거|것|게|작업|만한)[^ ]*` +
-		`|급한[^ ]*|우선 ?순위|투두(?: ?리스트)?|액션 ?아이템|계획|다음(?: ?(?:단계|스텝|작업|액션))?|담엔|앞으로`),
+		`|(?:급|시급|중요)한 ?(?:거|것|일|게|건)[^ ]*|급한[^ ]*|우선 ?순위|투두(?: ?리스트)?|액션 ?아이템|계획|다음(?: ?(?:단계|스텝|작업|액션))?|담엔|앞으로`),
 }
 
 // openWork are the words of asksNext that cannot be part of a topic's name, as
@@ -49,7 +49,7 @@ var asksDone = phrases{
 		`|(?:got|get|gotten|was|is|what's|whats|been) done|done|accomplish(?:ed|ments)|achieved|finished|completed|shipped` +
 		`|changed|worked on|been (?:up to|doing|working)` +
 		`|summar(?:y|ies|i[sz]e)|recap|run-?down|overview|review|report|digest|stand-?up|retro(?:spective)?|(?:catch|fill|bring) me` +
-		`|walk me through|progress|activity|history|timeline|work ?log|highlights|status update|(?:my|our|the|all) work`),
+		`|walk me through|progress|activity|history|timeline|time ?sheet|work ?log|highlights|status update|(?:my|our|the|all) work`),
 	compile(`(?:내가|나)?(?:뭐|뭘|머|무엇을?|뭐뭐|무슨 ?(?:일|작업)[을를]?|어떤 ?(?:일|작업|거|걸)[을를]?)(?: ?(?:좀|를))? ?(?:했|햇|함|하고|하였|한|하던|작업|시켰|만들었|고쳤|바꿨|건드)[^ ]*` +
 		`|(?:작업|진행|완료|처리)?(?:한|했던|하던|해 ?온|해 ?[둔놓]은?|끝낸|끝난|마친|된|시킨) ?(?:일|거|것|게|건|걸|작업|내용|내역)[^ ]*` +
 		`|(?:작업|업무|활동|진행|변경) ?(?:내역|내용|기록|이력|상황|일지|사항|보고)[^ ]*` +
@@ -81,9 +81,9 @@ var presentation = phrases{
 		`|(?:for|to) (?:my|the|our) (?:manager|boss|team|lead|meeting|timesheet|1:1)` +
 		`|(?:need|have|want|going|trying) to (?:know|see|remember|recall|(?:write|send|fill (?:in|out)|prepare|give)(?: up)? (?:my|a|the|an))` +
 		`|(?:for|in) (?:my|the|a|our) (?:[a-z]+ )?(?:report|review|stand-?up|update|retro|invoice)|stand-?up notes` +
-		`|(?:back|returned) from [a-z]+`),
+		`|(?:back|returned) from [a-z]+|before (?:i|we) (?:go|leave|head|log|sign)(?: (?:on|for|to|off|out|home))*(?: [a-z]+)?`),
 	compile(`(?:프로젝트|날짜|일자|요일|에이전트|세션|도구|레포|저장소|시간|최신|중요도|일|주|월) ?(?:별|순)[^ ]*` +
 		`|(?:표|목록|리스트|마크다운|불릿|영어|한국어|한글)(?: 형태| 형식)?으?로|(?:\d+|한|두|세) ?(?:줄|개|가지|문장)[^ ]*` +
-		`|얼마 ?전[^ ]*|며칠[^ ]*(?: 전[^ ]*)?` +
+		`|[^ \x01-\x05]+ (?:말고|빼고|제외하고)|얼마 ?전[^ ]*|며칠[^ ]*(?: 전[^ ]*)?` +
 		`|[^ ]*(?:보고서?|일지|회고록?|회의|스크럼|스탠드업|미팅)[을를에]? ?(?:용[^ ]*|(?:써|쓰|쓸|작성|준비|올려|올릴|내야|말할|해야)[^ ]*(?: (?:하는데|해서|되는데|돼|해|하니까))?)`),
 }

@@ -55,9 +55,9 @@ CREATE TABLE turns (
     rewound  INTEGER NOT NULL DEFAULT 0, -- a later log supersedes it
     UNIQUE (source, seq)
 ) STRICT;
-CREATE INDEX turns_by_session ON turns (session);
+-- Totals are counted from this index alone.
+CREATE INDEX turns_by_session ON turns (session, started, ended, asked, copy, rewound);
 CREATE INDEX turns_by_key ON turns (key);
-CREATE INDEX turns_by_time ON turns (started);
 
 -- The turns that count: each once, and none that was taken back.
 CREATE VIEW work AS SELECT * FROM turns WHERE NOT copy AND NOT rewound;

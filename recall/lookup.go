@@ -1,0 +1,70 @@
+package recall
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+)
+
+// lookUp finds a session by its id, or by either end of that.
+func lookUp(tx *sqlite.Tx, id string) (Session, error) {
+	const shortest, maxListed = 4, 5
+	id = strings.TrimSpace(id)
+	found, err := loadSessions(tx, `opening != '' AND (name = ?1 COLLATE NOCASE OR length(?1) >= ?2 AND
+		lower(?1) IN (lower(substr(name, 1, length(?1))), lower(substr(name, -length(?1)))))`, id, shortest)
+	if err != nil {
+		return Session{}, err
+	}
+	if i := slices.IndexFunc(found, func(s Session) bool { return s.ID == id }); i >= 0 {
+		return found[i], nil
+	}
+	switch len(found) {
+	case 0:
+		return Session{}, fault.New(fault.NotFound, "no session has the id %q", cut(id, maxOpening)).
+			WithHint("ask recall what you did, and take an id from its answer")
+	case 1:
+		return found[0], nil
+	}
+	var ids []string
+	for _, s := range capped(found, maxListed) {
+		ids = append(ids, s.ID)
+	}
+	return Session{}, fault.New(fault.Invalid, "%d sessions have ids like %q", len(found), id).WithHint("give more of it, such as %s", strings.Join(ids, ", "))
+}
+
+// Select returns the sessions with these ids, and all those of a project, given
+// by its name or its folder. Only their headings are filled in.
+func (x *Index) Select(ctx context.Context, ids []string, project string) (found []Session, err error) {
+	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
+		if project != "" {
+			all, err := loadSessions(tx, "project != ''")
+			if err != nil {
+				return err
+			}
+			var names []string
+			for _, s := range all {
+				if names = append(names, s.Project); s.in(project) {
+					found = append(found, s)
+				}
+			}
+			if found == nil {
+				slices.Sort(names)
+				return fault.New(fault.NotFound, "no session belongs to the project %q", project).WithHint("%s", fault.Suggest(project, slices.Compact(names)))
+			}
+		}
+		for _, id := range ids {
+			s, err := lookUp(tx, id)
+			if err != nil {
+				return err
+			}
+			if !slices.ContainsFunc(found, func(other Session) bool { return other.row == s.row }) {
+				found = append(found, s)
+			}
+		}
+		return nil
+	})
+	return found, err
+}

@@ -1,0 +1,49 @@
+package recall
+
+import (
+	"math"
+	"time"
+)
+
+// period holds times from from, up to but without to, in Unix milliseconds.
+type period struct{ from, to int64 }
+
+var always = period{math.MinInt64, math.MaxInt64}
+
+// dayStart returns the first instant of the day that is offset days from t's.
+func dayStart(t time.Time, offset int) time.Time {
+	noon := time.Date(t.Year(), t.Month(), t.Day()+offset, 12, 0, 0, 0, t.Location())
+	start := time.Date(noon.Year(), noon.Month(), noon.Day(), 0, 0, 0, 0, t.Location())
+	if start.Day() != noon.Day() { // daylight saving skipped midnight
+		_, start = start.ZoneBounds()
+	}
+	return start
+}
+
+func days(first, last time.Time) period {
+	return period{dayStart(first, 0).UnixMilli(), dayStart(last, 1).UnixMilli()}
+}
+
+func lastDays(n int, now time.Time) period { return days(dayStart(now, 1-n), now) }
+
+func (p period) dates(zone *time.Location) *Dates {
+	if p.from == always.from {
+		return nil
+	}
+	return &Dates{time.UnixMilli(p.from).In(zone).Format(time.DateOnly), time.UnixMilli(p.to - 1).In(zone).Format(time.DateOnly)}
+}
+
+// scope is the part of the index that a question is about.
+type scope struct {
+	period
+	question, agent, project string
+	now                      time.Time
+	caps                     caps
+}
+
+// inScope filters turns as t and their sessions as s, by [scope.args].
+const inScope = "started >= ?1 AND started < ?2 AND opening != '' AND ?3 IN ('', agent) AND (?4 = '' OR project = ?4 COLLATE NOCASE)"
+
+func (sc scope) args(more ...any) []any {
+	return append([]any{sc.from, sc.to, sc.agent, sc.project}, more...)
+}
