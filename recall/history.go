@@ -79,12 +79,14 @@ type Turn struct {
 func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full bool) (Answer, []Turn, error) {
 	sc := scope{period: always, now: now, caps: capsFor(full)}
 	var h History
+	a := Answer{Query: Query{Intent: question.Done, Terms: []string{}}, Next: []Action{}, Now: now}
 	err := x.db.Read(ctx, func(tx *sqlite.Tx) error {
 		s, err := lookUp(tx, id)
 		if err != nil {
 			return err
 		}
-		if err := s.describe(tx, sc); err != nil {
+		a.Report = newReport([]Session{s}, sc)
+		if err := a.describe(tx, sc); err != nil {
 			return err
 		}
 		h, err = history(tx, s)
@@ -109,10 +111,7 @@ func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full b
 		}
 		turns = append(turns, turn)
 	}
-	a := Answer{
-		Query: Query{Intent: question.Done, Terms: []string{}}, Report: newReport([]Session{h.Session}, sc),
-		Next: []Action{}, Language: question.Parse(h.opening, now, nil).Language, Now: now,
-	}
+	a.Language, a.Totals.Requests, a.Projects[0].Requests = question.Parse(h.opening, now, nil).Language, len(turns), len(turns)
 	x.markLive(a.Sessions)
 	return a, turns, nil
 }

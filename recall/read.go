@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	maxReaders = 4 // more would only wait for the one writer
+	maxReaders = 2 // more would only hold memory while they wait for the one writer
 	// A batch is committed at this size or age. Larger ones cost less to merge.
-	batchBytes = 2 << 20
+	batchBytes = 1500 << 10
 	batchAge   = time.Second
 )
 

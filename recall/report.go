@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
@@ -85,11 +86,26 @@ func newReport(sessions []Session, sc scope) Report {
 	return r
 }
 
+// describe fills in the sessions, ready to be shown. In a long report, some are
+// masked while the next are read.
 func (r *Report) describe(tx *sqlite.Tx, sc scope) error {
-	for i := range r.Sessions {
-		if err := r.Sessions[i].describe(tx, sc); err != nil {
-			return err
+	var showing sync.WaitGroup
+	defer showing.Wait()
+	for sessions := range slices.Chunk(r.Sessions, 100) {
+		for i := range sessions {
+			turns, err := gists(tx, sessions[i].row, sc.period)
+			if err == nil {
+				err = sessions[i].sumUp(tx, turns, sc.now.Location())
+			}
+			if err != nil {
+				return err
+			}
 		}
+		showing.Go(func() {
+			for i := range sessions {
+				sessions[i].show(sc.caps)
+			}
+		})
 	}
 	return nil
 }
@@ -101,7 +117,7 @@ func fold(sessions []Session) []Session {
 	for _, s := range sessions {
 		counts[s.likeness()]++
 	}
-	kept := []Session{}
+	kept := sessions[:0]
 	for _, s := range sessions {
 		switch like := s.likeness(); {
 		case like == "" || counts[like] > 0 && counts[like] < many:

@@ -117,17 +117,6 @@ func gists(tx *sqlite.Tx, session int64, p period) ([]gist, error) {
 		WHERE t.session = ? AND started >= ? AND started < ?`+inOrder, session, p.from, p.to)
 }
 
-// describe fills in a session from its turns in a scope, ready to be shown.
-func (s *Session) describe(tx *sqlite.Tx, sc scope) error {
-	turns, err := gists(tx, s.row, sc.period)
-	if err != nil {
-		return err
-	}
-	err = s.sumUp(tx, turns, sc.now.Location())
-	s.show(sc.caps)
-	return err
-}
-
 // sumUp fills in what turns say, with the texts as they are stored.
 func (s *Session) sumUp(tx *sqlite.Tx, turns []gist, zone *time.Location) error {
 	// A plan that several turns have left alone was abandoned, or never ticked off.

@@ -100,7 +100,7 @@ func (s *syncer) load(ctx context.Context) error {
 		if err := tx.Row("SELECT generation FROM state").Scan(&s.generation); err != nil || s.known != nil && s.generation == loaded {
 			return err
 		}
-		s.known = map[int64]source{}
+		s.known = make(map[int64]source, s.status.Logs)
 		var k source
 		return tx.Each("SELECT id, stamp, coalesce(inside, 0), skipped, ignored, gone, unknown FROM sources", nil, func(row sqlite.Scanner) error {
 			err := row.Scan(&k.id, &k.stamp, &k.inside, &k.skipped, &k.ignored, &k.gone, &k.unknown)

@@ -22,6 +22,11 @@ func (x *Index) upkeep(ctx context.Context) error {
 	if err := x.db.Read(ctx, read); err != nil || masking >= redact.Version && exclusions == wanted && residue == 0 {
 		return err
 	}
+	if masking == 0 { // the file is new, so it costs nothing to let it shrink from now on
+		if err := x.db.Maintain(ctx, "PRAGMA auto_vacuum = incremental; VACUUM"); err != nil {
+			return err
+		}
+	}
 	err := x.db.Write(ctx, func(tx *sqlite.Tx) error {
 		if err := x.applyExclusions(tx); err != nil {
 			return err

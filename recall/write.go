@@ -199,7 +199,8 @@ func insertText(tx *sqlite.Tx, r row) error {
 
 // mergeWords joins the large segments that a backlog left in the full-text
 // index. FTS5 would otherwise do so in the middle of some later question. It
-// goes in steps, each of which reuses the pages that the one before freed.
+// goes in steps, each of which reuses the pages that the one before freed,
+// and gives back those that are left.
 func (x *Index) mergeWords(ctx context.Context) error {
 	for pages, more := -200, true; more; pages = 200 { // a negative count begins a merge of everything
 		err := x.db.Write(ctx, func(tx *sqlite.Tx) error {
@@ -216,7 +217,9 @@ func (x *Index) mergeWords(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return x.db.Write(ctx, func(tx *sqlite.Tx) error {
+		return tx.Each("PRAGMA incremental_vacuum", nil, func(sqlite.Scanner) error { return nil }) // a row for each page
+	})
 }
 
 // insertWords makes a turn searchable, if it was stored and is still there.

@@ -46,7 +46,7 @@ func TestRecallToolDoesNotWaitForAnotherIndexer(t *testing.T) {
 func TestRecallMatchesTheTruthOfAGeneratedCorpus(t *testing.T) {
 	t.Parallel()
 	h, corpus := newHome(t), t.TempDir()
-	generate := exec.CommandContext(t.Context(), "python3", filepath.Join(harness.Root(t), "bench/gen_corpus.py"), corpus, "--seed", cmp.Or(os.Getenv("SOLOFLOW_CORPUS_SEED"), "1"))
+	generate := exec.CommandContext(t.Context(), "python3", filepath.Join(harness.Root(t), "bench/gen_corpus.py"), corpus, "--seed", cmp.Or(os.Getenv("SOLOFLOW_CORPUS_SEED"), "2"))
 	if out, err := generate.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -198,6 +199,14 @@ func TestRecallToolFitsItsReplyAndSaysHowToGetTheRest(t *testing.T) {
 		t.Errorf("%s", reply.Text)
 	}
 
+	// However busy the latest project, the others keep their place.
+	for session := range 250 {
+		c.talk(26*(session+4), 1)
+	}
+	if text := call(harness.Args{"question": question}).Text; strings.Count(text, "\n### project-") != 26 || !strings.Contains(text, "생략했습니다") {
+		t.Errorf("not every project:\n%s", text)
+	}
+
 	c.talk(7, 100)
 	total := call(harness.Args{"session": "00000007", "format": "json"}).Get("totals.requests").Int()
 	for from := int64(1); from <= total; {
@@ -233,10 +242,43 @@ func TestRecallReadsTheRealClientsLogs(t *testing.T) {
 	}
 	for _, want := range sessions {
 		got := answer.Get(`sessions.#(id==` + want.Get("id").Raw + `)`)
-		for field := range strings.FieldsSeq("agent dir surface title requests last_answer changed_files ending open_todos pending_question") {
+		for field := range strings.FieldsSeq("agent dir surface title requests last_answer changed_files ending closing open_todos pending_question") {
 			if diff := cmp.Diff(want.Get(field).Value(), got.Get(field).Value()); diff != "" && (field != "title" || want.Get(field).Str != "") {
 				t.Errorf("%s, %s:\n%s", want.Get("scenario"), field, diff)
 			}
+		}
+	}
+}
+
+// The sample database is made up after Hermes's source, by a program that is kept outside the repository.
+func TestRecallReadsTheSampleHermesDatabase(t *testing.T) {
+	t.Parallel()
+	program := filepath.Join(harness.Root(t), "../shared/tools/make_hermes_db.py")
+	if _, err := os.Stat(program); err != nil {
+		t.Skip("no sample database")
+	}
+	h := newHome(t)
+	folder := filepath.Join(h.Path, ".hermes")
+	if out, err := exec.CommandContext(t.Context(), "python3", program, folder).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	expected, err := os.ReadFile(filepath.Join(folder, "expected.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	conversations := gjson.ParseBytes(expected).Array()
+	if got := gjson.Get(h.OK("recall", "--json", "--now", "2026-10-03", "last 7 days"), "totals.sessions").Int(); got != int64(len(conversations)) {
+		t.Errorf("%d sessions, want %d", got, len(conversations))
+	}
+	for _, c := range conversations {
+		answer := gjson.Parse(h.OK("recall", "--json", "--full", "--session", c.Get("session_ids.0").Str))
+		got := answer.Get("[sessions.0.dir,sessions.0.requests,sessions.0.changed_files,turns.#.commands|@flatten,sessions.0.ending,sessions.0.last_answer]")
+		want := []any{c.Get("cwd").Str, c.Get("prompts").Value(), c.Get("files_changed").Value(), c.Get("commands").Value(), "answered", c.Get("last_reply").Str}
+		if c.Get("interrupted").Bool() { // its last reply is Hermes's own notice
+			want[4], want[5] = "interrupted", nil
+		}
+		if diff := cmp.Diff(want, got.Value()); diff != "" {
+			t.Errorf("%s:\n%s", c.Get("session_ids"), diff)
 		}
 	}
 }

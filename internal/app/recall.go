@@ -230,26 +230,6 @@ func (a *App) Passages(ctx context.Context, text, dir string, limit int) ([]reca
 	return index.Passages(ctx, text, repo.Of(dir).Root, a.Env.Now(), limit)
 }
 
-// TimelineResult is the work of recent days.
-type TimelineResult struct {
-	Days  []recall.Day  `json:"days"` // by date, then project
-	Index recall.Status `json:"index"`
-}
-
-// Timeline counts the work of a number of days, the last of them today, by day and project.
-func (a *App) Timeline(ctx context.Context, days int) (r TimelineResult, err error) {
-	if err := a.allow(ctx, policy.Read); err != nil {
-		return r, err
-	}
-	index, status, err := a.freshIndex(ctx, recall.SyncOptions{Patience: ToolPatience})
-	if err != nil {
-		return r, err
-	}
-	r.Index = status
-	r.Days, err = index.Timeline(ctx, days, a.Env.Now())
-	return r, err
-}
-
 // DismissResult lists the next actions that were dismissed.
 type DismissResult struct {
 	Dismissed []recall.Action `json:"dismissed"`

@@ -5,7 +5,9 @@
 package report
 
 import (
+	"cmp"
 	"strings"
+	"unicode/utf8"
 )
 
 // Role is what a line is for.
@@ -78,17 +80,19 @@ func join(parts ...string) string {
 // flat puts text on one line of at most limit characters, or of any length if that is zero.
 func flat(text string, limit int) string {
 	var b strings.Builder
-	n := 0
+	b.Grow(min(len(text), cmp.Or(limit*utf8.UTFMax, len(text))))
+	left := cmp.Or(limit, len(text))
 	for word := range strings.FieldsSeq(text) {
-		if n > 0 {
-			word = " " + word
+		if b.Len() > 0 {
+			b.WriteByte(' ')
+			left--
 		}
-		for _, r := range word {
-			if n++; limit > 0 && n > limit {
-				return strings.TrimSpace(b.String()) + "…"
+		for i := range word {
+			if left--; left < 0 {
+				return strings.TrimSpace(b.String()+word[:i]) + "…"
 			}
-			b.WriteRune(r)
 		}
+		b.WriteString(word)
 	}
 	return b.String()
 }

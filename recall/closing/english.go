@@ -61,7 +61,7 @@ func englishPhrases() []group {
 			"|still {need,needs,to do,to be,to go,missing,left,open,outstanding,pending,a stub,stubbed,have to,has to,todo,unimplemented}" +
 			"|{remain,remains} {to be,unfinished,undone,open,unresolved,broken}|{#,two,three,four,others,rest} {,still} remain|left to do|yet to" +
 			"|{is,are,left it,left them} {,still,only,just} {incomplete,unfinished,unimplemented,stubbed,a stub,stubs,a placeholder,placeholders,half done,partial,outstanding}" +
-			"|{only,is,are} partially|partly done|{what's,what is} left {is,are}|what remains|^ i skipped|had to skip" +
+			"|{only,is,are} partially|partly done|{what's,what is} left {is,are}|what remains|^ i skipped|i only {did,finished,covered,got to,got through}|had to skip" +
 			"|nothing {has been,was} {applied,deployed,published,migrated}|{is,'s} no {pr,release} yet" +
 			"|{only,is} {partly,half,halfway}" +
 			"|{left,leaving} {,it,that,them,this,those} {,as} {a todo,todos,todo,for later,unimplemented}" +
@@ -118,7 +118,8 @@ func englishPhrases() []group {
 		{checks, "{test,tests,spec,specs,suite,build,ci,job,pipeline,check,lint,compile,deploy,migration,case,cases,fixture,fixtures}"},
 		{negation, "not|cannot|never|nothing|none|neither"},
 		{attempt, "tried|attempted|attempts at|ruled out|suspect|regardless|not sure|unclear|best guess"},
-		{persists, "still|persists|yet|remain|remains|for now|so far|unfortunately"},
+		{persists, "still|persists|yet|remain|remains|for the moment|so far|unfortunately"},
+		{covers | persists, "for now"},
 		{lingers, "still"},
 		{covers, "still {be,available,supported,accepted,valid,written,applies,apply,exported,honoured,honored,accepts,the same,shown,used,logged,runs,get the,in place,matches,compiles,builds,holds}" +
 			"|{can,will} still"},
@@ -135,7 +136,7 @@ func englishPhrases() []group {
 		{able, "i {can,could}"},
 		{wish, "do you want"},
 		{command, "^ {,then,now,just,please,also,next ;} {run,push,keep,add,set,restart,merge,review,check,try,update,apply,bump,delete,remove,rotate,revoke,deploy,redeploy,reload,pull,commit,copy,open,take,give,watch,enable,tag,publish,rerun,re run,install,swap,replace} {@,the,it,an,a,your,them,this,that,these,those}" +
-			"|; {then,so,just} {run,push,restart,merge,set,add} {@,the,it}"},
+			"|; {then,so,just} {run,push,restart,merge,set,add} {@,the,it}|; run @"},
 		{tally, "migrated|converted|moved|ported|updated|translated|processed|finished|documented"},
 		{promise, "i'll|i will|{i'm,i am} {going to,about to,now}|let's" +
 			"|^ {now,next} {running,checking,updating,fixing,adding,writing,moving,for}|^ {running,checking,looking,starting,moving on,working on}"},

@@ -41,11 +41,11 @@ func (s sentence) isAside() bool {
 // fallsShort weighs the weaker signs of failure in sentence i; last is the [answer.lastWord].
 func (a answer) fallsShort(i, last int) bool {
 	switch s := a[i]; {
-	case s.mended && !s.has(parallel), s.has(supposing | design | workaround | advice | offer), a.excusedAfter(i):
+	case s.mended && !s.has(parallel), s.has(supposing | design | workaround | advice | offer), a.excusedAfter(i), a.motivates(i):
 		return false
 	case !s.has(failed|persists) && !a.any(acted|finished|attempt): // an explanation
 		return false
-	case !s.final && !s.has(failed|breaks):
+	case !s.final && !s.has(failed|breaks|lingers):
 		return false
 	case i == last && i > 0 && s.has(lingers) && !s.has(finished|item):
 		return true
@@ -83,6 +83,13 @@ func (s sentence) repairs() bool {
 
 // excusedAfter reports whether the next sentence puts a failure outside the request.
 func (a answer) excusedAfter(i int) bool { return i+1 < len(a) && a[i+1].has(excused) }
+
+// motivates reports whether sentence i, after finished work, is only the reason
+// for the step that the next one puts forward: "The old key is still there. I'd revoke it."
+func (a answer) motivates(i int) bool {
+	return i+1 < len(a) && a[i+1].has(offer|advice) && !a[i+1].has(gate) &&
+		a[i].has(persists) && !a[i].has(breaks|checks|trouble) && a[:i].any(finished)
+}
 
 // trailsOff reports whether a last sentence announces work, or stops short.
 func (s sentence) trailsOff() bool {
