@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"soloflow.invalid/soloflow.git/recall"
@@ -53,22 +52,25 @@ func (w *writer) otherProjects(projects []recall.Project, limit int) {
 		names = append(names, fmt.Sprintf("%s (%d)", w.project(p.Name), p.Sessions))
 	}
 	if names != nil {
-		w.add(Line{Role: Text, Label: w.say("Other projects (sessions)", "그 밖의 프로젝트 (세션 수)"), Facts: strings.Join(names, ", ") + w.more(len(projects)-len(names))})
+		w.add(Line{Role: Item, Text: w.say("Other projects (sessions)", "그 밖의 프로젝트 (세션 수)"), Facts: strings.Join(names, ", ") + w.more(len(projects)-len(names))})
 	}
 }
 
 func (w *writer) byProject(r recall.Report) {
+	listed := map[string][]int{} // by project
+	for i, s := range r.Sessions {
+		listed[s.Project] = append(listed[s.Project], i)
+	}
 	var unlisted []recall.Project
 	brief := false
 	for _, p := range r.Projects {
-		if !slices.ContainsFunc(r.Sessions, func(s recall.Session) bool { return s.Project == p.Name }) {
+		if listed[p.Name] == nil {
 			unlisted = append(unlisted, p)
 			continue
 		}
 		w.add(w.projectLine(Subheading, p))
-		for i, s := range r.Sessions {
-			switch {
-			case s.Project != p.Name:
+		for _, i := range listed[p.Name] {
+			switch s := r.Sessions[i]; {
 			case s.Similar > 0:
 				w.add(Line{Role: Item, Text: flat(s.Title, 60), Flag: w.state(s), Facts: join(w.say("%d like runs", "비슷한 실행 %d번", s.Similar+1), w.facts(s), s.ShortID())})
 			case w.detailed > 0 && i >= w.detailed:

@@ -54,8 +54,8 @@ func englishPhrases() []group {
 			"|do not hesitate|if you have {any,questions}|how {it,that} goes|if {that,this,it} {does not,is not}" +
 			"|let me know if you {run,hit,see,notice,spot}"},
 
-		{notDone, "{did,have} not {,yet} {get,got,gotten} {to,around to}|{have,has} not {,yet} {,been} " + made + "" +
-			"|{is,are,'s} {,still} not {,yet} " + made + "" +
+		{notDone, "{did,have} not {,yet} {get,got,gotten} {to,around to}|{have,has} not {,yet} {,been} " + made +
+			"|{is,are,'s} {,still} not {,yet} " + made +
 			"|{was,were} not {published,deployed,applied,uploaded,released,completed}" + "|not yet|{did,could} not {finish,complete}" +
 			"|still in progress" +
 			"|still {need,needs,to do,to be,to go,missing,left,open,outstanding,pending,a stub,stubbed,have to,has to,todo,unimplemented}" +
@@ -76,10 +76,10 @@ func englishPhrases() []group {
 			"|{that,which} leaves|{is,are} left {$,;}|{one,two,three,#} {more,left} to go|{will,would} need another {pass,session}" +
 			"|not {finished,done,complete} $|{pick,picking} {this,it} up {from,next,later}|{remain,remains} $"},
 		{persists, "{is,are} {not,todo} $"},
-		{unverified, "{could not,can not,cannot,unable to,not able to,not been able to,no way to,without being able to} {,actually,fully} " + check + "" +
+		{unverified, "{could not,can not,cannot,unable to,not able to,not been able to,no way to,without being able to} {,actually,fully} " + check +
 			"|no way of {testing,trying,checking,running,verifying}" +
 			"|none of {it,this,them,the new tests} {has,have} been {run,tested}|did not {,actually} {run,rerun,test,verify}" +
-			"|{have,has} not {,yet,actually} {,been} " + checked + "|{is,are,was,were} not " + checked + "" +
+			"|{have,has} not {,yet,actually} {,been} " + checked + "|{was,were} not " + checked + "|{is,are} not {tested,verified,confirmed}" +
 			"|^ {,tests} not {tested,verified}|^ tests not run|^ not run {$,;,not requested,yet,here,locally,because,since,as,due}" +
 			"|untested|unverified|unconfirmed|{not,nor} sure {it,this,that} {works,fixes}"},
 		{stopped, "{ran,running,run} {out of,low on} {time,context,turns,budget}" +
@@ -217,7 +217,7 @@ func englishPhrases() []group {
 			"|you can {,now,then} {open,merge,commit,push,deploy,delete,remove,drop,review,publish,tag,close}" +
 			"|{safer,cleaner,better,simpler} {to,with}"},
 		{optional, "optional {improvement,follow,next,extra,step,cleanup}|optionally|^ optional $|nice to have"},
-		{leftToUser, "uncommitted|unstaged|{not,not been,not yet,not yet been,nothing is,nothing has been,nothing's} " + saved + "" +
+		{leftToUser, "uncommitted|unstaged|{not,not been,not yet,not yet been,nothing is,nothing has been,nothing's} " + saved +
 			"|did not {commit,push}|ready {to,for you to} {commit,push,merge}" +
 			"|{left,leave,leaving} {it,that,them,this,the commit} {to,for} you|for you to {review,commit,push,run,merge}|in {the,your} working tree"},
 

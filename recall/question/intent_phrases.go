@@ -42,7 +42,7 @@ const openWork wordList = " unfinished unanswered unresolved uncommitted incompl
 
 // asksDone are the phrases that ask for a report.
 var asksDone = phrases{
-	compile(`what(?:'s|s|'d|'ve)?(?: [a-z]+){0,3}? (?:did|have|has|had|was|were) ` + who + `|what(?:'d|'ve) ` + who + `` +
+	compile(`what(?:'s|s|'d|'ve)?(?: [a-z]+){0,3}? (?:did|have|has|had|was|were) ` + who + `|what(?:'d|'ve) ` + who +
 		`|what (?:all )?` + who + `(?:'ve| have| has| was| were)? (?:did|done|been|got|[a-z]+ed|[a-z]+ing|built|made|wrote)` +
 		`|(?:which|what|how many) (?:projects|repos|files|sessions|requests|things|tasks)|how (?:much|did (?:my |the )?\x01+ go|was \x01+)` +
 		`|happened|went on|going on|tl , dr|tldr|what (?:all )?(?:got|was|were|has been) [a-z]+ed` +
