@@ -59,7 +59,7 @@ func blockedBy(err error) flow.Result {
 }
 
 // execute carries out a command, a check or a sub-agent's prompt.
-func (e *Engine) execute(ctx context.Context, place site, owner *proc.Owner, work flow.Work) flow.Result {
+func (e *Engine) execute(ctx context.Context, place site, command proc.Command, work flow.Work) flow.Result {
 	if err := e.prepare(ctx, theWorker, place, &work); err != nil {
 		return blockedBy(err)
 	}
@@ -67,8 +67,9 @@ func (e *Engine) execute(ctx context.Context, place site, owner *proc.Owner, wor
 	ctx, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 
-	command := proc.Command{Script: work.Run, Dir: place.Dir, Owner: owner, Env: append(os.Environ(), "PWD="+place.Dir,
-		"SOLOFLOW_WORKFLOW_ID="+place.WorkflowID, "SOLOFLOW_STEP_ID="+work.ID, "SOLOFLOW_ATTEMPT="+strconv.Itoa(work.Attempt))}
+	command.Script, command.Dir = work.Run, place.Dir
+	command.Env = append(os.Environ(), "PWD="+place.Dir,
+		"SOLOFLOW_WORKFLOW_ID="+place.WorkflowID, "SOLOFLOW_STEP_ID="+work.ID, "SOLOFLOW_ATTEMPT="+strconv.Itoa(work.Attempt))
 	for name, value := range work.Env {
 		command.Env = append(command.Env, name+"="+value)
 	}

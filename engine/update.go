@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -136,6 +137,26 @@ func (e *Engine) view(ctx context.Context, id string, f func(*sqlite.Tx, *Workfl
 			return err
 		}
 	}
+}
+
+// Review is View for describing what a call has just done. It lends the workflow as
+// this process last saw it, and reads the database only if it has to.
+func (e *Engine) Review(ctx context.Context, id string, f func(*Workflow) error) error {
+	if done, err := e.reviewCached(id, f); done {
+		return err
+	}
+	return e.View(ctx, id, f)
+}
+
+func (e *Engine) reviewCached(id string, f func(*Workflow) error) (done bool, err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	w, done := e.cache.Get(id)
+	if done {
+		w.Fetch = func(*flow.Step) json.RawMessage { done = false; return nil }
+		err = f(w)
+	}
+	return done, err
 }
 
 // Wait returns once done is true of the workflow, or when patience runs out.

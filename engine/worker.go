@@ -90,24 +90,19 @@ func (w *worker) dispatch(ctx context.Context, results []flow.Command) (left boo
 		return left, err
 	}
 	// After a power cut, a command that ran must not look as if it had not.
-	unsynced := w.db.Sync()
+	command := proc.Command{Owner: w.owner, Before: sync.OnceValue(w.db.Sync)}
 	for i := range started {
-		w.start(ctx, place, &started[i], unsynced)
+		w.start(ctx, place, &started[i], command)
 	}
 	return left, nil
 }
 
-func (w *worker) start(ctx context.Context, place site, work *flow.Work, unsynced error) {
+func (w *worker) start(ctx context.Context, place site, work *flow.Work, command proc.Command) {
 	own, stop := context.WithCancel(ctx)
 	w.running[work] = stop
 	w.group.Go(func() {
 		defer stop()
-		var result flow.Result
-		if unsynced != nil {
-			result = blockedBy(unsynced)
-		} else {
-			result = w.execute(own, place, w.owner, *work)
-		}
+		result := w.execute(own, place, command, *work)
 		select {
 		case w.ended <- ending{work, result}:
 		case <-ctx.Done():

@@ -29,6 +29,8 @@ type Command struct {
 	Stdin          string
 	Stdout, Stderr io.Writer
 	Owner          *Owner // may be nil
+	// Before, if set, runs while the shell loads. The command begins only if it succeeds.
+	Before func() error
 }
 
 // Run runs the command to its end, or until ctx is done. The error is an
@@ -55,8 +57,11 @@ func (c Command) Run(ctx context.Context) error {
 		return err
 	}
 	pid := cmd.Process.Pid
-	listed := c.Owner.note(pid, identity(pid))
-	release(listed == nil)
+	held := c.Owner.note(pid, identity(pid))
+	if held == nil && c.Before != nil {
+		held = c.Before()
+	}
+	release(held == nil)
 	err = cmd.Wait()
 	// The shell is quick to go, and its children may still be tidying up.
 	for time.Now().Before(deadline) && slices.ContainsFunc(groups, populated) {
@@ -67,5 +72,5 @@ func (c Command) Run(ctx context.Context) error {
 	if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil // it succeeded, and something that it left behind held its output open
 	}
-	return cmp.Or(listed, err)
+	return cmp.Or(held, err)
 }

@@ -69,7 +69,7 @@ func (a *App) Create(ctx context.Context, caller Caller, r CreateRequest) (resul
 	}
 
 	var definition def.Definition
-	err = e.View(ctx, id, func(w *engine.Workflow) error {
+	err = e.Review(ctx, id, func(w *engine.Workflow) error {
 		result.WorkflowID, result.Name, result.State = w.ID, w.Mask(w.Plan.Name), w.State
 		result.StepCount, result.EdgeCount = len(w.Plan.Nodes), w.Plan.EdgeCount
 		result.Next, definition = guide{e, w, caller}.advise().Next, w.Plan.Definition

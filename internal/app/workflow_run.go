@@ -238,7 +238,7 @@ func (a *App) Cancel(ctx context.Context, caller Caller, r CancelRequest) (resul
 
 // afterMove returns the status that answers a run, a report or a decision.
 func afterMove(ctx context.Context, e *engine.Engine, waiter Waiter, id string, work []flow.Work, offset int) (status Status, err error) {
-	err = e.View(ctx, id, func(w *engine.Workflow) error {
+	err = e.Review(ctx, id, func(w *engine.Workflow) error {
 		x := waiter.extent(summary)
 		if len(work) > 0 {
 			x = glance

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"io"
 	"log"
+	"runtime/debug"
+	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
@@ -21,8 +23,12 @@ const instructions = `Use SoloFlow for multi-step work that must survive this se
 	`Workflow: soloflow_create, then soloflow_run, do each of ready_steps and soloflow_report it. ` +
 	`Follow "next" in each reply. soloflow_list finds unfinished work.`
 
-// workers is the library's maximum. Calls that wait must not hold up a cancel.
-const workers = 100
+const (
+	// workers is more than a client's parallel calls, so those that wait do not hold up a cancel.
+	workers = 32
+	// idleAfter is when a server gives back the memory of its last call. Most of its life is idle.
+	idleAfter = 500 * time.Millisecond
+)
 
 // Server is the MCP front end.
 type Server struct {
@@ -30,12 +36,14 @@ type Server struct {
 	mcp *server.MCPServer
 
 	questions questions
+	idle      *time.Timer
 }
 
 // New returns a server with every tool and prompt.
 func New(a *app.App) *Server {
 	s := &Server{app: a, mcp: server.NewMCPServer("soloflow", a.Env.Version,
 		server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())}
+	s.idle = time.AfterFunc(idleAfter, debug.FreeOSMemory)
 	s.addWorkflowTools()
 	s.addRecallTools()
 	s.addMemoryTools()

@@ -57,6 +57,7 @@ func addTool[Request any](s *Server, t tool, handle func(context.Context, call, 
 	}
 	definition := mcp.Tool{Name: t.name, Description: t.description, RawInputSchema: raw, Annotations: t.effect.annotations()}
 	s.mcp.AddTool(definition, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		defer s.idle.Reset(idleAfter)
 		var decoded Request
 		if err := t.decode(request, arguments.Required, &decoded); err != nil {
 			return reply(nil, err)

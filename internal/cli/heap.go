@@ -1,0 +1,21 @@
+package cli
+
+import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// heapFloor is the size below which the heap is not worth collecting. Most
+// commands finish under it, and a busy server collects a fifth as often.
+const heapFloor = 20 << 20
+
+// keepHeapFloor raises the collector's own floor of 4 MB. It has no setting for
+// that, so its percentage is chosen anew after each collection.
+func keepHeapFloor() {
+	const usualFloor, usualPercent = 4 << 20, 100
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(max(usualPercent, int(usualPercent*heapFloor/max(live[0].Value.Uint64(), usualFloor))-usualPercent))
+	runtime.AddCleanup(new([32]byte), func(struct{}) { keepHeapFloor() }, struct{}{})
+}
