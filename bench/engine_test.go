@@ -171,9 +171,9 @@ func throughMCP(binary string) contender {
 	}
 }
 
-// BenchmarkShell runs 500 shell commands, two at a time, beside make. Both are timed as whole processes.
+// BenchmarkShell runs 1,000 shell commands, two at a time, beside make. Both are timed as whole processes.
 func BenchmarkShell(b *testing.B) {
-	const count, script = 500, "true; true" // more than one word, so make uses a shell too
+	const count, script = 1000, "true; true" // more than one word, so make uses a shell too
 	binary := harness.Build(b)
 	steps := shape{layers: []int{count}}.steps(def.Step{Run: script})
 	workflow, _ := json.Marshal(def.Definition{MaxParallel: 2, Steps: steps})
@@ -217,10 +217,10 @@ func BenchmarkForEach(b *testing.B) {
 // BenchmarkStart times a server from its start to its first tools/list, and weighs it when idle.
 func BenchmarkStart(b *testing.B) {
 	home := harness.NewHome(b, harness.Build(b))
-	var took, fresh, used []float64
-	resident := func(server *harness.Client) (megabytes float64) {
+	var took, idle, private, used []float64
+	weigh := func(server *harness.Client, field string) (megabytes float64) {
 		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.PID())) // 0 where there is no /proc
-		_, after, _ := strings.Cut(string(status), "VmRSS:")
+		_, after, _ := strings.Cut(string(status), field+":")
 		_, _ = fmt.Sscan(after, &megabytes)
 		return megabytes / 1024
 	}
@@ -228,13 +228,17 @@ func BenchmarkStart(b *testing.B) {
 		start := time.Now()
 		server := home.Serve()
 		server.Request("tools/list", nil)
-		took, fresh = append(took, time.Since(start).Seconds()*1e3), append(fresh, resident(server))
+		took = append(took, time.Since(start).Seconds()*1e3)
+		time.Sleep(time.Second)
+		idle, private = append(idle, weigh(server, "VmRSS")), append(private, weigh(server, "RssAnon"))
 		server.OK("soloflow_list", nil)
-		used = append(used, resident(server))
+		time.Sleep(time.Second)
+		used = append(used, weigh(server, "VmRSS"))
 		server.Kill()
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(middle(took), "ms-to-tools/list")
-	b.ReportMetric(middle(fresh), "MB-idle")
+	b.ReportMetric(middle(idle), "MB-idle")
+	b.ReportMetric(middle(private), "MB-idle-private")
 	b.ReportMetric(middle(used), "MB-with-database")
 }

@@ -184,5 +184,5 @@ func (e *Engine) Wait(ctx context.Context, id string, patience time.Duration, do
 // first, for steps that are quick, and then seldom enough to stay idle.
 func newPoll() backoff.BackOff {
 	return backoff.NewExponentialBackOff(backoff.WithInitialInterval(2*time.Millisecond), backoff.WithMultiplier(1.2),
-		backoff.WithMaxInterval(50*time.Millisecond), backoff.WithMaxElapsedTime(0))
+		backoff.WithMaxInterval(25*time.Millisecond), backoff.WithMaxElapsedTime(0))
 }

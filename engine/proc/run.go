@@ -1,7 +1,7 @@
 // Package proc starts processes so that they can always be stopped, and tells
 // whether other SoloFlow processes are alive.
 //
-// A command leads a session of its own. Stopping it stops its descendants, and
+// A command leads a process group of its own. Stopping it stops its descendants, and
 // nothing in its group outlives it. With an [Owner], it is on that owner's list
 // before it does anything, so it can be stopped even if the owner is killed.
 package proc
@@ -42,7 +42,7 @@ func (c Command) Run(ctx context.Context) error {
 	if c.Stdin != "" {
 		cmd.Stdin = strings.NewReader(c.Stdin)
 	}
-	cmd.SysProcAttr, cmd.WaitDelay = detached(), grace
+	cmd.SysProcAttr, cmd.WaitDelay = ownGroup(), grace
 	var (
 		groups   []int
 		deadline time.Time

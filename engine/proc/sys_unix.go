@@ -11,6 +11,8 @@ import (
 
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
 // hold makes the shell wait for a line on descriptor 3. If the starter dies
 // first, the pipe closes and the command never begins.
 const hold = "read -r _ <&3 || exit 125; exec 3<&-; "

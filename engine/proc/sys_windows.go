@@ -12,6 +12,8 @@ func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }
 
+func ownGroup() *syscall.SysProcAttr { return detached() }
+
 // shellArgs uses sh here too, as Git for Windows installs it, so that a workflow means the same everywhere.
 func shellArgs(c Command) []string {
 	if c.Args != nil {

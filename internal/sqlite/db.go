@@ -159,7 +159,7 @@ func (db *DB) Sync() error {
 	if err != nil {
 		return db.unusable(err)
 	}
-	return errors.Join(log.Sync(), log.Close())
+	return errors.Join(syncData(log), log.Close())
 }
 
 // with lends f a connection from idle.
