@@ -1,14 +1,17 @@
 package recall_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/sync/errgroup"
 
 	"soloflow.invalid/soloflow.git/recall"
 	"soloflow.invalid/soloflow.git/recall/logs"
@@ -268,4 +271,26 @@ func TestAnImpatientSyncSaysWhatIsLeft(t *testing.T) {
 	m.check(other.Close())
 	m.want(must(m.Sync(t.Context(), recall.SyncOptions{Patience: time.Nanosecond})), recall.Status{Logs: 1, Pending: 1})
 	m.want(m.sync(), recall.Status{Logs: 1})
+}
+
+func TestOneIndexAnswersManyAtOnce(t *testing.T) {
+	const sessions = 120 // a report of more than one chunk
+	m := newMachine(t)
+	for i := range sessions {
+		m.claude(fmt.Sprint("s", i), "/work/shop").user(fmt.Sprint("Fix retry ", i)).says("Which queue do you mean?")
+	}
+	var group errgroup.Group
+	for _, question := range slices.Repeat([]string{"yesterday", "retry", "what did I do, and what is next?"}, 3) {
+		group.Go(func() error {
+			if _, err := m.Sync(t.Context(), recall.SyncOptions{}); err != nil {
+				return err
+			}
+			a, err := m.Ask(t.Context(), question, m.now, true)
+			if err == nil && len(a.Sessions) != sessions {
+				err = fmt.Errorf("%q found %d sessions, want %d", question, len(a.Sessions), sessions)
+			}
+			return err
+		})
+	}
+	m.check(group.Wait())
 }
