@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,8 +34,8 @@ func (e *Engine) Run(ctx context.Context, by Caller, id string, run flow.Run, p 
 	run.Holder = d.holder.ID
 	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) ([]flow.Command, error) {
 		watching := w.State != flow.Draft && !run.Resume && run.From == "" && run.Agent == ""
-		permit, err := e.permit(tx, w, by, watching)
-		return slices.Concat([]flow.Command{run}, permit, d.claim(true)), err
+		commands, err := e.permitted(tx, w, by, run, watching)
+		return append(commands, d.claim(true)...), err
 	})
 }
 
@@ -49,8 +48,8 @@ func (e *Engine) Report(ctx context.Context, by Caller, id string, report flow.R
 	report.Holder = d.holder
 	d.leaving = report.Handoff != ""
 	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) ([]flow.Command, error) {
-		permit, err := e.permit(tx, w, by, false)
-		return slices.Concat([]flow.Command{report}, permit, d.claim(false)), err
+		commands, err := e.permitted(tx, w, by, report, false)
+		return append(commands, d.claim(false)...), err
 	})
 }
 
@@ -90,11 +89,12 @@ func (e *Engine) Decide(ctx context.Context, by Caller, id string, decision flow
 	if err != nil {
 		return nil, err
 	}
-	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) (permit []flow.Command, err error) {
-		if !by.Person() || w.Trusted {
-			permit, err = e.permit(tx, w, by, false)
+	return d.drive(ctx, func(tx *sqlite.Tx, w *Workflow) ([]flow.Command, error) {
+		if by.Person() && !w.Trusted {
+			return []flow.Command{decision}, nil
 		}
-		return slices.Concat([]flow.Command{decision}, permit, d.claim(false)), err
+		commands, err := e.permitted(tx, w, by, decision, false)
+		return append(commands, d.claim(false)...), err
 	})
 }
 

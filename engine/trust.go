@@ -26,8 +26,8 @@ func (e *Engine) TrustTemplate(ctx context.Context, t Template, dir string) erro
 	})
 }
 
-// permit returns the commands that settle whether this call may start processes.
-func (e *Engine) permit(tx *sqlite.Tx, w *Workflow, by Caller, watching bool) ([]flow.Command, error) {
+// permitted returns move, with the commands that settle whether it may start processes.
+func (e *Engine) permitted(tx *sqlite.Tx, w *Workflow, by Caller, move flow.Command, watching bool) ([]flow.Command, error) {
 	trusted := by.Person() // who typed `run`
 	if !w.Trusted && !trusted && w.Template != "" {
 		if err := tx.Row("SELECT count(*) FROM trusted_templates WHERE digest = ? AND dir = ?", w.Template, w.Dir).Scan(&trusted); err != nil {
@@ -39,7 +39,7 @@ func (e *Engine) permit(tx *sqlite.Tx, w *Workflow, by Caller, watching bool) ([
 		permit.Exec = policy.ExecNever
 	}
 	if trusted {
-		return []flow.Command{flow.Trust{}, permit}, nil
+		return []flow.Command{flow.Trust{}, move, permit}, nil
 	}
-	return []flow.Command{permit}, nil
+	return []flow.Command{move, permit}, nil
 }

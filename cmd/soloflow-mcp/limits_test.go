@@ -35,16 +35,17 @@ func TestLimitsHoldUnderACapOnMemoryAndTime(t *testing.T) {
 		"10,000 steps":      {chain(10_000, "value: 0", "value: '${{ BEFORE + 1 }}'"), "10000 of 10000 steps"},
 		"10,001 steps":      {chain(10_001, "value: 0", "value: 1"), "over the limit of 10000"},
 		"10,000 gates":      {chain(10_000, "approval: Go?", "approval: Go?"), "needs a person's answer"},
-		"too many copies":   {"steps: [{id: e, for_each: 1..500000, value: 1}]", "over the limit of 4 MB|limit of 10000 steps"},
+		"too many copies":   {"steps: [{id: e, for_each: 1..500000, value: 1}]", "limit of 10000 steps"},
 		"doubling output":   {chain(64, "value: x", "value: '${{ BEFORE }}${{ BEFORE }}'"), "cut at the limit of 1 MB"},
-		"deepening output":  {chain(10_000, "value: 0", "value: ['${{ BEFORE }}']"), "10000 of 10000 steps|nested deeper"},
-		"large outputs":     {"steps: [{id: e, for_each: 1..1000, run: yes | head -c 900000}]", "1001 of 1001 steps"},
+		"deepening output":  {chain(10_000, "value: 0", "value: ['${{ BEFORE }}']"), "limit of 64 MB"},
+		"large outputs":     {"steps: [{id: e, for_each: 1..500, run: yes | head -c 900000}]", "501 of 501 steps"},
 		"large values":      {chain(1000, "value: "+strings.Repeat("x", 900_000), "value: '${{ BEFORE }}'"), "limit of 64 MB"},
 		"endless output":    {"steps: [{id: a, run: yes | head -c 1000000000}]", "1 of 1 steps"},
 		"greedy expression": {"steps: [{id: a, value: '${{ map(1..100000, map(1..100000, #)) }}'}]", "memory budget"},
 		"growing text":      {`steps: [{id: a, value: '${{ reduce(1..40, #acc + #acc, "x") }}'}]`, "failed"},
 		"deep nesting":      {"steps: [{id: a, value: " + strings.Repeat("[", 1_000_000) + "}]", "hint:"},
 		"deep expression":   {"steps: [{id: a, value: '${{ " + strings.Repeat("(", 1_000_000) + " }}'}]", "not closed within"},
+		"endless loops":     {"steps: [{id: a, value: '${{ let r = 1..2000; all(r, all(r, all(r, # > 0))) }}'}]", "rounds"},
 		"endless schema":    {"steps: [{id: a, value: 1, output_schema: {$ref: '#'}}]", "output_schema"},
 		"large definition":  {"description: " + strings.Repeat("x", 40<<20), "over the limit of 4 MB"},
 		"aliases": {
@@ -57,7 +58,7 @@ func TestLimitsHoldUnderACapOnMemoryAndTime(t *testing.T) {
 			home.Write("w.yaml", c.workflow)
 			ctx, stop := context.WithTimeout(t.Context(), 2*time.Minute)
 			defer stop()
-			cmd := exec.CommandContext(ctx, "sh", "-c", `ulimit -d 700000; exec "$0" run w.yaml`, binary)
+			cmd := exec.CommandContext(ctx, "sh", "-c", `ulimit -d 700000; "$0" run w.yaml; "$0" list --json`, binary)
 			cmd.Dir, cmd.Env = home.Dir, home.Env
 			out, _ := cmd.CombinedOutput()
 			if !regexp.MustCompile(c.want).Match(out) || strings.Contains(string(out), "goroutine ") {

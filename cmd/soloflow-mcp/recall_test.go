@@ -257,6 +257,9 @@ func TestRecallReadsTheSampleHermesDatabase(t *testing.T) {
 	if _, err := os.Stat(program); err != nil {
 		t.Skip("no sample database")
 	}
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Skip("the sample's generator needs python3")
+	}
 	h := newHome(t)
 	folder := filepath.Join(h.Path, ".hermes")
 	if out, err := exec.CommandContext(t.Context(), "python3", program, folder).CombinedOutput(); err != nil {
