@@ -72,10 +72,11 @@ search for. With no question, it reports yesterday and today, and what is next.`
 }
 
 // postponeCollection lets the heap reach 20 MB before garbage is first collected.
-// Most questions are answered by then, in a fifth less time.
+// Most questions are answered by then, in a fifth less time. What goes on is mostly
+// a backlog of logs, whose long lines call for collecting early instead.
 func postponeCollection() {
 	usual := debug.SetGCPercent(500)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, min(usual, 60))
 }
 
 // parseNow reads --now. Days stay those of zone, whatever offset the time is written in.
@@ -173,6 +174,7 @@ func (c *cli) indexCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			postponeCollection()
 			progress, done := c.indexProgress()
 			status, err := c.app.IndexLogs(cmd.Context(), progress)
 			if done(); err != nil {
