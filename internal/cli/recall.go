@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -71,12 +70,12 @@ search for. With no question, it reports yesterday and today, and what is next.`
 	return cmd
 }
 
-// postponeCollection lets the heap reach 20 MB before garbage is first collected.
-// Most questions are answered by then, in a fifth less time. What goes on is mostly
+// postponeCollection collects little garbage for the tenth of a second in which
+// a question is answered, which saves a fifth of its time. What goes on is mostly
 // a backlog of logs, whose long lines call for collecting early instead.
 func postponeCollection() {
 	usual := debug.SetGCPercent(500)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, min(usual, 60))
+	time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(min(usual, 75)) })
 }
 
 // parseNow reads --now. Days stay those of zone, whatever offset the time is written in.
@@ -174,7 +173,6 @@ func (c *cli) indexCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			postponeCollection()
 			progress, done := c.indexProgress()
 			status, err := c.app.IndexLogs(cmd.Context(), progress)
 			if done(); err != nil {
