@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
@@ -63,5 +64,5 @@ func setOpening(tx *sqlite.Tx, session int64) error {
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return err
 	}
-	return tx.Exec("UPDATE sessions SET opening = ? WHERE id = ?", cut(oneLine(request), maxOpening), session)
+	return tx.Exec("UPDATE sessions SET opening = ? WHERE id = ?", cut(prose.OneLine(request), maxOpening), session)
 }

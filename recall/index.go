@@ -49,8 +49,6 @@ func (x *Index) Projects(ctx context.Context) (names []string, err error) {
 // not the user's own work.
 const enginePrefix = "[SoloFlow workflow "
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func lines(text string) []string {
 	if text == "" {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/internal/tokenize"
@@ -219,7 +220,7 @@ func (s recent) action() Action {
 	case kind == closing.Suggestion:
 		a.Kind, a.Evidence = Suggestion, s.evidence
 	}
-	a.Evidence = cut(oneLine(shown(a.Evidence, 0)), maxEvidence)
+	a.Evidence = cut(prose.OneLine(shown(a.Evidence, 0)), maxEvidence)
 	a.ID = actionID(s.Agent, s.ID, a.Kind, a.Evidence)
 	return a
 }

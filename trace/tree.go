@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // Tree returns the trace as lines of an indented tree, ending with the totals.
@@ -57,14 +59,7 @@ func (t *Trace) line(s *Span, leaf bool) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "  ")
 }
 
-func excerpt(text string) string {
-	const most = 120
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return string(runes)
-}
+func excerpt(text string) string { return prose.Cut(prose.OneLine(text), 120) }
 
 // Round keeps as much of a duration as a reader can use.
 func Round(d time.Duration) time.Duration {

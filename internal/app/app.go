@@ -17,6 +17,7 @@ import (
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/memory"
+	"soloflow.invalid/soloflow.git/recall"
 )
 
 // Caller says who makes one call, where several share a process.
@@ -33,7 +34,7 @@ type App struct {
 	workflows   lazy[*engine.Engine]
 	memoryStore lazy[*memory.Store]
 	sessions    memory.Sessions
-	recallState
+	recall      lazy[*recall.Index]
 
 	mu     sync.Mutex
 	opened []io.Closer

@@ -98,12 +98,13 @@ func (a *App) learnAll(ctx context.Context, l learner) error {
 func (a *App) learn(ctx context.Context, l learner, patience time.Duration) (done bool, err error) {
 	// A batch starts small, since one workflow can have 10,000 steps, and grows while it is quick.
 	const maxBatch, quickBatch = 256, 10 * time.Millisecond
+	const few = 8 // are no backlog, however slow the machine
 	e, err := a.engine(ctx)
 	if err != nil {
 		return false, err
 	}
 	projects := map[string]repo.Repo{}
-	for start, batch := time.Now(), 1; ; {
+	for start, batch, taken := time.Now(), 1, 0; ; {
 		began := time.Now()
 		after, err := l.cursor(ctx)
 		if err != nil {
@@ -123,7 +124,7 @@ func (a *App) learn(ctx context.Context, l learner, patience time.Duration) (don
 		if err := l.learn(ctx, after, outcomes); err != nil || len(finished) < batch {
 			return err == nil, err
 		}
-		if time.Since(start) > patience {
+		if taken += len(finished); taken > few && time.Since(start) > patience {
 			return false, nil
 		}
 		if time.Since(began) < quickBatch {

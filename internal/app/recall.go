@@ -33,10 +33,6 @@ const (
 
 const maxRecalledMemories = 3
 
-type recallState struct {
-	recall lazy[*recall.Index]
-}
-
 // LogFolders returns the folders in which recall looks for logs. The variables
 // that move them are in [logs.Agents].
 func (a *App) LogFolders() []logs.Folder {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -35,7 +34,6 @@ search for. With no question, it reports yesterday and today, and what is next.`
   soloflow-mcp recall "where did I fix the webhook retry?"
   soloflow-mcp recall --session 28af04a9`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			postponeCollection()
 			if req.Now, err = parseNow(now, c.env.Now().Location()); err != nil {
 				return err
 			}
@@ -68,14 +66,6 @@ search for. With no question, it reports yesterday and today, and what is next.`
 	flags.StringVar(&now, "now", "", "answer as at `TIME`, such as 2027-01-02T09:00:00+09:00")
 	flags.StringSliceVar(&dismiss, "dismiss", nil, "drop the next action with this `ID`")
 	return cmd
-}
-
-// postponeCollection collects little garbage for the tenth of a second in which
-// a question is answered, which saves a fifth of its time. What goes on is mostly
-// a backlog of logs, whose long lines call for collecting early instead.
-func postponeCollection() {
-	usual := debug.SetGCPercent(500)
-	time.AfterFunc(100*time.Millisecond, func() { debug.SetGCPercent(min(usual, 75)) })
 }
 
 // parseNow reads --now. Days stay those of zone, whatever offset the time is written in.

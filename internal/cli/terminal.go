@@ -14,6 +14,7 @@ import (
 
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // print shows a result as JSON or, through render, as text.
@@ -32,7 +33,7 @@ func (c *cli) printJSON(result any) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(c.stdout, "%s\n", text)
+	_, err = c.stdout.Write(append(text, '\n'))
 	return err
 }
 
@@ -175,7 +176,7 @@ func plain(text string) string {
 	return b.String()
 }
 
-func oneLine(text string) string { return plain(strings.Join(strings.Fields(text), " ")) }
+func oneLine(text string) string { return plain(prose.OneLine(text)) }
 
 // fit cuts text to a number of columns, of which a Korean letter takes two.
 func fit(text string, columns int) string {

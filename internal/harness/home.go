@@ -80,6 +80,8 @@ func NewHome(t testing.TB, binary string) *Home {
 		t.Fatal(err)
 	}
 	h.Env = []string{"HOME=" + path, "PATH=" + tools, "TZ=UTC"}
+	// Under the race detector, a race in a server or a worker must fail the test that started it.
+	h.Env = append(h.Env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 	return h
 }
 
