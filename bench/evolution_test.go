@@ -18,7 +18,7 @@ import (
 // corpus is recall's, which repeats six commands, so as many sessions again bring
 // varied commands and routines. It needs python3.
 //
-//	go test -tags bench ./bench -run '^$' -bench Propose -benchtime 9x
+//	bench/run Propose
 func BenchmarkPropose(b *testing.B) {
 	const routines = 12
 	binary := harness.Build(b)

@@ -82,9 +82,12 @@ func timeMemoryCalls(b *testing.B, name string, call func()) {
 		call()
 		var times []time.Duration
 		for b.Loop() {
-			start := time.Now()
-			call()
-			times = append(times, time.Since(start))
+			// A percentile needs more calls than the other benchmarks have rounds.
+			for round := time.Now(); time.Since(round) < 300*time.Millisecond; {
+				start := time.Now()
+				call()
+				times = append(times, time.Since(start))
+			}
 		}
 		slices.Sort(times)
 		b.ReportMetric(times[len(times)/2].Seconds()*1000, "p50-ms")

@@ -68,7 +68,7 @@ func besideRipgrep(b *testing.B, h *harness.Home, rg string, each func() *exec.C
 // BenchmarkRecall times whole processes on generated logs of 100 MB and 1 GB,
 // beside `rg -uu -c WORD`. It needs python3 and rg.
 //
-//	go test -tags bench ./bench -run '^$' -bench Recall -benchtime 9x
+//	bench/run Recall
 //
 // SOLOFLOW_BENCH_SESSIONS=10200 runs that one size instead.
 func BenchmarkRecall(b *testing.B) {

@@ -15,7 +15,7 @@ import (
 // to the frame after the one that has its content. Each load is the first of a new
 // server, so neither side has a cache. It needs chromium and python3.
 //
-//	go test -tags bench ./bench -run '^$' -bench Page -benchtime 9x
+//	bench/run Page
 func BenchmarkPage(b *testing.B) {
 	binary := harness.Build(b)
 	b.Run("10x", func(b *testing.B) {

@@ -51,7 +51,7 @@ const standalone = "standalone"
 
 // Main runs the command that args name and returns its exit status.
 func Main(args []string) int {
-	keepHeapFloor()
+	postponeCollection()
 	env, err := app.ProcessEnv()
 	c := &cli{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	if err != nil {

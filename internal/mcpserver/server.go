@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"log"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -55,6 +56,11 @@ func New(a *app.App) *Server {
 
 // Serve answers requests until the input ends or ctx is cancelled.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	// A server's heap is so small that it would be collected every few dozen
+	// calls. This counts as heap, and being never touched, takes no memory.
+	ballast := make([]byte, 16<<20)
+	defer runtime.KeepAlive(ballast)
+
 	stdio := server.NewStdioServer(s.mcp)
 	server.WithWorkerPoolSize(workers)(stdio)
 	stdio.SetErrorLogger(log.New(s.app.Env.Log, "", 0))
