@@ -24,7 +24,8 @@ type command struct {
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 func parse(line string) []*syntax.Stmt {
-	if len(line) > maxLineBytes {
+	// The printer turns backquotes into $( ), which after a bare $ would mean something else.
+	if len(line) > maxLineBytes || strings.Contains(line, "$`") {
 		return nil
 	}
 	parser := parsers.Get().(*syntax.Parser)

@@ -187,7 +187,7 @@ func TestCutKeepsToItsBudget(t *testing.T) {
 }
 
 func FuzzQueries(f *testing.F) {
-	for _, seed := range []string{`a" OR (b* NEAR/2 ^c:`, "자동배포를 redis에서", "ＡＢＣ ｶﾞ ㅋㅋ ﬁ ŀ ﷺ", "e\u0301\xff\x00", "getHTTPUrl2 c++", "的了"} {
+	for _, seed := range []string{`a" OR (b* NEAR/2 ^c:`, "자동배포를 redis에서", "ＡＢＣ ｶﾞ ㅋㅋ ﬁ ŀ ﷺ", "e\u0301\xff\x00", "getHTTPUrl2 c++", "的了", "ﾞㅋﷺ"} {
 		f.Add(seed, "text "+seed)
 	}
 	x := newIndex(f)

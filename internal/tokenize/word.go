@@ -40,11 +40,11 @@ func traitsOf(r rune) traits {
 		return paired
 	case unicode.Is(unicode.Variation_Selector, r):
 		return 0
-	case unicode.IsMark(r):
+	case unicode.IsMark(r), r == 'ﾞ', r == 'ﾟ': // half-width voicing signs fold to marks
 		return mark | irregular
 	case !unicode.IsLetter(r) && !unicode.IsDigit(r):
 		return 0
-	case unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana), 'ｦ' <= r && r <= 'ﾟ':
+	case unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana), 'ｦ' <= r && r <= 'ﾝ':
 		return paired | irregular
 	}
 	return irregular
