@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 	"time"
@@ -14,12 +13,12 @@ import (
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/harness"
 )
 
-// TestMain makes the random runs the same each time; flags still override it.
 func TestMain(m *testing.M) {
-	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "400")
-	os.Exit(m.Run())
+	_ = flag.Set("rapid.checks", "400")
+	harness.Seeded(m)
 }
 
 func drawStep(t *rapid.T, i int) def.Step {

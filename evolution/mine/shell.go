@@ -24,17 +24,27 @@ type command struct {
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 func parse(line string) []*syntax.Stmt {
-	// The printer turns backquotes into $( ), which after a bare $ would mean something else.
-	if len(line) > maxLineBytes || strings.Contains(line, "$`") {
+	if len(line) > maxLineBytes {
 		return nil
 	}
 	parser := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
 	file, err := parser.Parse(strings.NewReader(line), "")
-	if err != nil {
+	if err != nil || strings.Contains(line, "$`") && misprints(file, line) {
 		return nil
 	}
 	return file.Stmts
+}
+
+// misprints finds backquotes right after a $. The printer turns them into $( ), which there means something else.
+func misprints(file *syntax.File, line string) (found bool) {
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if sub, ok := node.(*syntax.CmdSubst); ok && sub.Backquotes {
+			found = found || strings.HasSuffix(line[:min(int(sub.Left.Offset()), len(line))], "$")
+		}
+		return !found
+	})
+	return found
 }
 
 func source(node syntax.Node) string {
