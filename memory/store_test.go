@@ -275,6 +275,10 @@ func TestForgettingErasesAWordThatLabelsAPageOfTheIndex(t *testing.T) {
 		fmt.Fprintf(&lines, `{"key":"%d","text":"account 7%06[1]d"}`+"\n", i)
 	}
 	f.load(lines.String())
+	// An import's batches, and so its pages, depend on the machine's speed.
+	f.must(f.db.Write(t.Context(), func(tx *sqlite.Tx) error {
+		return tx.Exec(`INSERT INTO memory_words (memory_words) VALUES ('optimize')`)
+	}))
 	var label string
 	f.must(f.db.Read(t.Context(), func(tx *sqlite.Tx) error {
 		return tx.Row(`SELECT substr(term, 2) FROM memory_words_idx WHERE length(term) = 8`).Scan(&label)
