@@ -5,12 +5,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"soloflow.invalid/soloflow.git/evolution/mine"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
@@ -119,9 +119,5 @@ func (m Mark) session(turns []mine.Turn) (best string) {
 
 // Nested reports whether two folders are the same, or one is below the other.
 func Nested(a, b string) bool {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	rest, err := filepath.Rel(b, a)
-	return err == nil && filepath.IsLocal(rest)
+	return repo.Within(a, b) || repo.Within(b, a)
 }

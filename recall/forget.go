@@ -16,15 +16,10 @@ type exclusions []string
 func (e exclusions) match(session, dir string, project repo.Repo) bool {
 	return slices.ContainsFunc(e, func(entry string) bool {
 		if filepath.IsAbs(entry) {
-			return within(dir, entry) || within(project.Root, entry)
+			return repo.Within(dir, entry) || repo.Within(project.Root, entry)
 		}
 		return entry != "" && (strings.EqualFold(entry, session) || strings.EqualFold(entry, project.Name))
 	})
-}
-
-func within(path, folder string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // Forget removes sessions from the index's bytes, and keeps them from coming

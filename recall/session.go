@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/recall/closing"
 	"soloflow.invalid/soloflow.git/recall/logs"
@@ -204,5 +205,5 @@ func (x *Index) markLive(sessions []Session) {
 
 // in reports whether the session belongs to a project, given by its name or its folder.
 func (s Session) in(project string) bool {
-	return strings.EqualFold(s.Project, project) || within(s.Dir, project) || within(s.Root, project)
+	return strings.EqualFold(s.Project, project) || repo.Within(s.Dir, project) || repo.Within(s.Root, project)
 }

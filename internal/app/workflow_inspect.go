@@ -53,7 +53,7 @@ func (a *App) Status(ctx context.Context, w Waiter, r StatusRequest) (status Sta
 	}
 	if r.WaitSeconds != nil {
 		observe := w.observer(e)
-		err := e.Wait(ctx, r.WorkflowID, w.limit(r.WaitSeconds, 0), func(workflow *engine.Workflow) bool {
+		err := e.Wait(ctx, r.WorkflowID, w.limit(r.WaitSeconds), func(workflow *engine.Workflow) bool {
 			observe(workflow)
 			return workflow.State.Settled() || w.Progress == nil && stalled(e, w.Caller, workflow)
 		})

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // Match is a place where a term stands in a text.
@@ -116,7 +118,7 @@ func root(word string) string {
 // most terms stand together, and how many of the terms that is. With none it
 // returns the opening. An ellipsis marks each cut.
 func Passage(text string, terms []string, width int) (passage string, found int) {
-	text = strings.Join(strings.Fields(text), " ")
+	text = prose.OneLine(text)
 	matches := Find(text, terms)
 	lead := width / 4
 	start, within, distinct, next := 0, make([]int, len(terms)), 0, 0

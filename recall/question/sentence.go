@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 const maxBytes = 2000
@@ -48,7 +50,7 @@ func newSentence(question string) *sentence {
 			continue // an apostrophe
 		}
 		before, quoted := spaced(question[done:m[0]]), strings.TrimLeft(question[m[0]:m[1]], " ")
-		quoted = strings.Join(strings.Fields(quoted[1:len(quoted)-1]), " ")
+		quoted = prose.OneLine(quoted[1 : len(quoted)-1])
 		write(before, before)
 		write(quoted, strings.Repeat(string(quoteMark), len(quoted)))
 		done = m[1]
