@@ -18,6 +18,7 @@ import (
 	"soloflow.invalid/soloflow.git/internal/config"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/setup"
+	"soloflow.invalid/soloflow.git/internal/shell"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
@@ -93,7 +94,7 @@ func checkDataFolder(dir string) Check {
 	}
 	_, _ = probe.Close(), os.Remove(probe.Name())
 	if info, err := os.Stat(dir); err == nil && info.Mode()&0o077 != 0 && runtime.GOOS != "windows" {
-		return c.found(Warning, "chmod 700 "+shellWord(dir), "other users can look into %s", dir)
+		return c.found(Warning, "chmod 700 "+shell.Word(dir), "other users can look into %s", dir)
 	}
 	return c.found(Healthy, "", "%s", dir)
 }
@@ -145,7 +146,7 @@ func checkClient(s setup.Status, env Env) Check {
 	case s.Disabled:
 		return c.found(Warning, "remove that line to turn it on", "%s sets enabled to false", s.Config)
 	case s.Data != env.Data:
-		return c.found(Warning, "SOLOFLOW_HOME="+shellWord(env.Data)+" "+again, "its server keeps data in %s, and this shell in %s", s.Data, env.Data)
+		return c.found(Warning, "SOLOFLOW_HOME="+shell.Word(env.Data)+" "+again, "its server keeps data in %s, and this shell in %s", s.Data, env.Data)
 	case len(s.Pending) > 0:
 		return c.found(Warning, again, "the %s in %s is missing or out of date", s.Pending[0].Holds, s.Pending[0].Path)
 	}
@@ -157,7 +158,7 @@ func (a *App) checkLogs() (checks []Check) {
 		c := Check{Area: "logs", Name: folder.Agent}
 		switch sources, problems := logs.Find([]logs.Folder{folder}); {
 		case len(problems) > 0:
-			c = c.found(Broken, "chmod -R u+rX "+shellWord(problems[0].Path), "cannot read %s: %v", problems[0].Path, problems[0].Err)
+			c = c.found(Broken, "chmod -R u+rX "+shell.Word(problems[0].Path), "cannot read %s: %v", problems[0].Path, problems[0].Err)
 		case len(sources) == 0:
 			c = c.found(Absent, "", "none in %s", folder.Path)
 		default:

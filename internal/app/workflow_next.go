@@ -3,12 +3,13 @@ package app
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 
 	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/shell"
 )
 
 // guide describes a workflow from where one caller stands.
@@ -20,9 +21,39 @@ type guide struct {
 
 // Advice says why a workflow is not done, and how to move it on.
 type Advice struct {
-	Blocked string `json:"blocked,omitempty"`
+	Blocked string `json:"blocked,omitempty"` // Reason, in English
+	Reason  Reason `json:"-"`
 	// Next is a literal tool call or command.
 	Next string `json:"next,omitempty"`
+}
+
+// Reason is what a workflow waits for, for a front end that has its own words for it.
+type Reason struct {
+	Code   string `json:"code"` // a key of reasons
+	StepID string `json:"step_id,omitempty"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// reasons has the English for each [Reason].
+var reasons = map[string]string{
+	"draft":            "it has not been started",
+	"failed":           "{detail}",
+	"cancelled":        "it was cancelled",
+	"amended":          "it was amended",
+	"yours":            "you hold step {step}",
+	"held":             "another agent is working on step {step}; resume takes it over",
+	"abandoned":        "the agent that held step {step} has gone",
+	"needs_agent":      "steps are ready for an agent",
+	"needs_approval":   "step {step} needs a person's answer: {detail}",
+	"needs_trust":      "a person must trust the workflow before it starts sub-agents",
+	"needs_session":    "sub-agents are waiting for a session that may start processes",
+	"missing_variable": "its commands require {detail}, which is not set here; run it where it is",
+}
+
+func (r Reason) then(next string) Advice {
+	// Cutting first keeps a step that is called {detail} from being filled in too.
+	before, after, _ := strings.Cut(reasons[r.Code], "{detail}")
+	return Advice{strings.Replace(before, "{step}", strconv.Quote(r.StepID), 1) + r.Detail + after, r, next}
 }
 
 func (g guide) advise() Advice {
@@ -36,11 +67,11 @@ func (g guide) advise() Advice {
 func adviseAtRest(caller Caller, id string, state flow.State, failure string) Advice {
 	switch state {
 	case flow.Draft:
-		return Advice{"it has not been started", runCall(caller, id, false)}
+		return Reason{Code: "draft"}.then(runCall(caller, id, false))
 	case flow.Failed:
-		return Advice{ellipsis(failure, maxLabel), runCall(caller, id, true)}
+		return Reason{Code: "failed", Detail: ellipsis(failure, maxLabel)}.then(runCall(caller, id, true))
 	case flow.Cancelled:
-		return Advice{"it was cancelled", runCall(caller, id, true)}
+		return Reason{Code: "cancelled"}.then(runCall(caller, id, true))
 	default:
 		return Advice{}
 	}
@@ -52,33 +83,31 @@ func (g guide) adviseRunning() Advice {
 		switch {
 		case !g.WithCaller(s):
 		case g.engine.Holds(g.caller, s):
-			return Advice{fmt.Sprintf("you hold step %q", s.ID), reportCall(g.ID, s.WorkID(), s.Attempts)}
+			return Reason{Code: "yours", StepID: s.ID}.then(reportCall(g.ID, s.WorkID(), s.Attempts))
 		case g.engine.Gone(s.Holder):
-			return Advice{fmt.Sprintf("the agent that held step %q has gone", s.ID), g.runByAgent()}
+			return Reason{Code: "abandoned", StepID: s.ID}.then(g.runByAgent())
 		default:
 			held = s
 		}
 	}
 	switch waiting := g.In(flow.Waiting); {
 	case g.NeedsCaller():
-		return Advice{"steps are ready for an agent", g.runByAgent()}
+		return Reason{Code: "needs_agent"}.then(g.runByAgent())
 	case len(waiting) > 0:
-		return Advice{
-			fmt.Sprintf("step %q needs a person's answer: %s", waiting[0].ID, g.excerpt(waiting[0].Question, maxLabel)),
-			command("approve", g.ID, waiting[0].ID),
-		}
+		s := waiting[0]
+		return Reason{"needs_approval", s.ID, g.excerpt(s.Question, maxLabel)}.then(command("approve", g.ID, s.ID))
 	case g.NeedsTrust() && !g.Trusted:
-		return Advice{"a person must trust the workflow before it starts sub-agents", command("trust", g.ID)}
+		return Reason{Code: "needs_trust"}.then(command("trust", g.ID))
 	case g.NeedsTrust():
-		return Advice{"sub-agents are waiting for a session that may start processes", command("run", g.ID)}
+		return Reason{Code: "needs_session"}.then(command("run", g.ID))
 	case g.Worker == "" && g.NeedsWorker() && g.MissingVariable() != "":
-		return Advice{"its commands require " + g.MissingVariable() + ", which is not set here; run it where it is", command("run", g.ID)}
+		return Reason{Code: "missing_variable", Detail: g.MissingVariable()}.then(command("run", g.ID))
 	case g.Worker != "" || g.NeedsWorker():
 		return Advice{Next: runCall(g.caller, g.ID, false)}
 	case held != nil:
-		return Advice{fmt.Sprintf("another agent is working on step %q; resume takes it over", held.ID), runCall(g.caller, g.ID, false)}
+		return Reason{Code: "held", StepID: held.ID}.then(runCall(g.caller, g.ID, false))
 	}
-	return Advice{"it was amended", runCall(g.caller, g.ID, false)}
+	return Reason{Code: "amended"}.then(runCall(g.caller, g.ID, false))
 }
 
 func runCall(caller Caller, id string, resume bool) string {
@@ -116,21 +145,5 @@ func toolCall(tool, id string, arguments ...any) string {
 	return string(call) + "}"
 }
 
-// command spells out a command line that is safe to paste.
-func command(words ...string) string {
-	line := []string{"soloflow-mcp"}
-	for _, word := range words {
-		line = append(line, shellWord(word))
-	}
-	return strings.Join(line, " ")
-}
-
-func shellWord(word string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
-	}
-	if word != "" && !strings.ContainsFunc(word, special) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
+// command spells out a call of the command line.
+func command(words ...string) string { return shell.Line("soloflow-mcp", words...) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/shell"
 )
 
 // ReadyStep is work that the calling agent holds. It is not masked.
@@ -79,7 +80,7 @@ func asText(w flow.Work) string {
 	}
 	var b strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(w.Env)) {
-		fmt.Fprintf(&b, "export %s=%s\n", name, shellWord(w.Env[name]))
+		fmt.Fprintf(&b, "export %s=%s\n", name, shell.Word(w.Env[name]))
 	}
 	return b.String() + w.Prompt + w.Run
 }
