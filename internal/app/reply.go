@@ -32,14 +32,18 @@ func Refuse(err error) Refusal {
 // JSON encodes a result, which must be a struct, as one line that opens with
 // "success". Every front end sends these bytes.
 func JSON(result any) ([]byte, error) {
-	object, err := document.Marshal(result)
-	switch {
-	case err != nil:
+	const opening = `{"success":true`
+	text, err := document.Append([]byte(opening), result)
+	if err != nil {
 		return nil, err
+	}
+	switch object := text[len(opening):]; {
 	case bytes.HasPrefix(object, []byte(`{"success":`)):
 		return object, nil
 	case len(object) == len("{}"):
-		return []byte(`{"success":true}`), nil
+		return []byte(opening + "}"), nil
+	default:
+		object[0] = ','
+		return text, nil
 	}
-	return append([]byte(`{"success":true,`), object[1:]...), nil
 }

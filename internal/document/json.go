@@ -9,9 +9,12 @@ import (
 
 // Marshal is [json.Marshal] without the escaping meant for HTML, which would
 // make commands and outputs longer and harder to read.
-func Marshal(v any) (json.RawMessage, error) {
-	var buf bytes.Buffer
-	encoder := json.NewEncoder(&buf)
+func Marshal(v any) (json.RawMessage, error) { return Append(nil, v) }
+
+// Append is Marshal at the end of text.
+func Append(text []byte, v any) ([]byte, error) {
+	buf := bytes.NewBuffer(text)
+	encoder := json.NewEncoder(buf)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
 	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
