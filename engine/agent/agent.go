@@ -14,6 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
@@ -27,20 +28,26 @@ type dialect struct {
 	command func(r Request, may rights, env *environment) []string
 	// read takes one line of standard output.
 	read func(r *Reader, event gjson.Result)
+	// reportsCost is whether it says what a run cost, besides its tokens.
+	reportsCost bool
 }
 
 func dialects() map[string]dialect {
 	return map[string]dialect{
-		"claude":   {claudeCommand, readClaude},
-		"codex":    {codexCommand, readCodex},
-		"gemini":   {geminiCommand, readGemini},
-		"hermes":   {hermesCommand, readHermes},
-		"opencode": {opencodeCommand, readOpenCode},
+		"claude":   {command: claudeCommand, read: readClaude, reportsCost: true},
+		"codex":    {command: codexCommand, read: readCodex},
+		"gemini":   {command: geminiCommand, read: readGemini},
+		"hermes":   {command: hermesCommand, read: readHermes, reportsCost: true},
+		"opencode": {command: opencodeCommand, read: readOpenCode, reportsCost: true},
 	}
 }
 
 // Names returns the built-in agents, sorted.
 func Names() []string { return slices.Sorted(maps.Keys(dialects())) }
+
+// ReportsCost reports whether name is a built-in agent that says what a run cost.
+// Even one that does may know no price for a model.
+func ReportsCost(name string) bool { return dialects()[name].reportsCost }
 
 // rights are what a role may do besides reading.
 type rights struct {
@@ -61,7 +68,7 @@ func rightsOf(role string) (rights, error) {
 		return rights{edit: true, shell: true}, nil
 	}
 	return rights{}, fault.New(fault.Invalid, "there is no role %q", role).
-		WithHint("%s", fault.Suggest(role, []string{"planner", "researcher", "writer", "reviewer", "specialist"}))
+		WithHint("%s", fault.Suggest(role, def.Roles()))
 }
 
 // Command returns the program with its arguments, and its whole environment,

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
@@ -33,7 +34,7 @@ func Example() {
 func TestCommandWidensNothing(t *testing.T) {
 	environ := []string{"HOME=/h", "PWD=/elsewhere", "HERMES_YOLO_MODE=1", "CLAUDE_CODE_ENTRYPOINT=desktop", `OPENCODE_CONFIG_CONTENT={"model":"mine"}`}
 	for _, name := range Names() {
-		for _, role := range []string{"", "planner", "researcher", "writer", "reviewer", "specialist"} {
+		for _, role := range append(def.Roles(), "") {
 			args, env, err := Command(Request{Agent: name, Role: role, Model: "-y", Effort: "-y"}, environ)
 			all := strings.ToLower(strings.Join(slices.Concat(args, env), " "))
 			if err != nil || !strings.Contains(all, "home=/h") || !strings.Contains(all, `"model":"mine"`) || !slices.Contains(args, "--model=-y") {
