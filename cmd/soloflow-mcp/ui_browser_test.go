@@ -65,7 +65,7 @@ func TestPageFollowsARunningWorkflow(t *testing.T) {
 		"usage": harness.Args{"input_tokens": 12_000, "output_tokens": 500, "cost_usd": 0.25},
 	})
 	b.Sees("#step-build[data-state=running]", "×2")
-	b.Sees(".panel pre", "the notes")
+	b.Sees(".panel section", "Outputthe notes")
 	b.Sees(".figures", "Tokens12.5KCost$0.25")
 	b.Sees(".step-span", "12.5K$0.25")
 	// What the reader has selected must outlast the updates.
@@ -174,6 +174,33 @@ func TestPageByKeyboard(t *testing.T) {
 	b.Open(page) // both choices are kept
 	b.Sees("nav", "워크플로")
 	b.Until(fmt.Sprintf("%s !== %q", background, before))
+	wantQuiet(t, b)
+}
+
+func TestPageSaysInKoreanWhatWorkflowsWaitFor(t *testing.T) {
+	h := newHome(t)
+	webtest.Run(t, h, "steps: [{id: build, run: exit 3}]")
+	id := webtest.Run(t, h, `
+steps:
+  - {id: notes, value: ready}
+  - {id: ship, needs: [notes], for_each: [a], env: {TO: prod}, approval: "Ship {0} for $1?", run: "true"}`)
+	b, page := browse(t, h)
+	sees := func(selector string) {
+		t.Helper()
+		b.Sees(selector, "build 단계가 실패했습니다: exit status 3")
+		b.Sees(selector, "ship 단계가 승인을 기다립니다: Ship {0} for $1?")
+	}
+	b.Open(page)
+	b.Sees(".action", `Step "build" failed: exit status 3`)
+	b.Type("l")
+	sees(".action")
+	b.Type("2")
+	sees(".run")
+	b.Open(page + "#/workflows/" + id)
+	b.Sees(".advice", "ship 단계가 승인을 기다립니다")
+	for _, title := range []string{"승인하면 실행할 내용", "반복할 항목", "notes의 출력"} {
+		b.Sees(".panel h3", title)
+	}
 	wantQuiet(t, b)
 }
 

@@ -2,17 +2,19 @@ package app
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/recall"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
 
-// PagePatience is how long the page waits for new logs. It shows what has been
+// pagePatience is how long the page waits for new logs. It shows what has been
 // read by then, and fills in as a detached indexer reads the rest.
-const PagePatience = 150 * time.Millisecond
+const pagePatience = 150 * time.Millisecond
 
 // Activity is the work of recent days, counted by day and project.
 type Activity struct {
@@ -31,7 +33,7 @@ func (a *App) Activity(ctx context.Context) (r Activity, err error) {
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return r, err
 	}
-	index, status, err := a.freshIndex(ctx, recall.SyncOptions{Patience: PagePatience})
+	index, status, err := a.freshIndex(ctx, recall.SyncOptions{Patience: pagePatience})
 	if err != nil {
 		return r, err
 	}
@@ -60,4 +62,24 @@ func (a *App) Day(ctx context.Context, date string) (recall.Report, error) {
 	}
 	answer, err := index.Ask(ctx, "what did I do on "+date, a.Env.Now(), false)
 	return answer.Report, err
+}
+
+// Inquiry is recall's answer, with the workflows that its next actions name.
+type Inquiry struct {
+	RecallResult
+	Workflows map[string]WorkflowRow `json:"workflows"` // by id
+}
+
+// Inquire is [App.Recall] for the page.
+func (a *App) Inquire(ctx context.Context, req RecallRequest) (r Inquiry, err error) {
+	req.Sync.Patience, r.Workflows = pagePatience, map[string]WorkflowRow{}
+	r.RecallResult, err = a.Recall(ctx, Caller{}, req)
+	if err != nil || !slices.ContainsFunc(r.Next, func(action recall.Action) bool { return action.Kind == recall.Workflow }) {
+		return r, err
+	}
+	rows, err := a.rowsIn(ctx, mostOpenRows, flow.Draft, flow.Running, flow.Failed)
+	for _, row := range rows {
+		r.Workflows[row.ID] = row
+	}
+	return r, err
 }

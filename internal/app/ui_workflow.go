@@ -2,7 +2,6 @@ package app
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 
@@ -20,6 +19,7 @@ var headline = extent{active: true}
 // Board is a workflow as the page draws it. All of it is masked.
 type Board struct {
 	Status
+	Reason      Reason `json:"reason,omitzero"`
 	Description string `json:"description,omitempty"`
 	// Now is when it was read, which is where open spans end.
 	Now     float64  `json:"now"`
@@ -66,7 +66,8 @@ func (a *App) Board(ctx context.Context, id string, seen float64) (b Board, err 
 	err = e.View(ctx, id, func(w *engine.Workflow) error {
 		g := guide{e, w, Caller{}}
 		b = Board{Status: g.status(headline), Description: g.excerpt(w.Plan.Description, 3*maxLabel), Now: trace.Seconds(a.Env.Now())}
-		if b.Cut = ""; b.UpdatedAt != seen {
+		b.Reason, b.Cut = reasonOf(b.Advice), ""
+		if b.UpdatedAt != seen {
 			b.Drawing = &Drawing{Nodes: g.drawnSteps()}
 		}
 		return nil
@@ -154,47 +155,4 @@ func readable(value json.RawMessage) string {
 		return document.Text(value)
 	}
 	return indented.String()
-}
-
-// Runs are workflows as the page lists them.
-type Runs struct {
-	Open     []OpenRun        `json:"open"`
-	Finished []ListedWorkflow `json:"finished"`
-	// More reports that a higher limit would list more finished workflows.
-	More bool `json:"more"`
-}
-
-// OpenRun is a workflow that has not finished.
-type OpenRun struct {
-	ListedWorkflow
-	Progress Progress `json:"progress"`
-}
-
-// Runs returns the open workflows, and up to limit finished ones.
-func (a *App) Runs(ctx context.Context, limit int) (r Runs, err error) {
-	const mostOpen = 200
-	e, err := a.engineFor(ctx, policy.Read)
-	if err != nil {
-		return r, err
-	}
-	open, err := a.Workflows(ctx, Caller{}, mostOpen, flow.Running, flow.Draft)
-	if err != nil {
-		return r, err
-	}
-	r.Open = make([]OpenRun, len(open))
-	for i, listed := range open {
-		err := e.View(ctx, listed.ID, func(w *engine.Workflow) error {
-			r.Open[i] = OpenRun{listed, guide{e, w, Caller{}}.status(headline).Progress}
-			return nil
-		})
-		if err != nil {
-			return r, err
-		}
-	}
-	limit = cmp.Or(max(limit, 0), defaultListed)
-	r.Finished, err = a.Workflows(ctx, Caller{}, limit+1, flow.Completed, flow.Failed, flow.Cancelled)
-	if r.More = len(r.Finished) > limit; r.More {
-		r.Finished = r.Finished[:limit]
-	}
-	return r, err
 }

@@ -8,7 +8,6 @@ import (
 
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/fault"
-	"soloflow.invalid/soloflow.git/recall"
 )
 
 // call turns a request's query into the result of one use case.
@@ -21,11 +20,11 @@ func calls(a *app.App) map[string]call {
 		"skills":   func(ctx context.Context, _ url.Values) (any, error) { return a.SkillShelf(ctx) },
 		"day":      func(ctx context.Context, q url.Values) (any, error) { return a.Day(ctx, q.Get("date")) },
 		"recall": func(ctx context.Context, q url.Values) (any, error) {
-			return a.Recall(ctx, app.Caller{}, app.RecallRequest{
-				Question: q.Get("question"), Session: q.Get("session"), Full: q.Has("full"), Sync: recall.SyncOptions{Patience: app.PagePatience},
-			})
+			return a.Inquire(ctx, app.RecallRequest{Question: q.Get("question"), Session: q.Get("session"), Full: q.Has("full")})
 		},
-		"workflows": func(ctx context.Context, q url.Values) (any, error) { return a.Runs(ctx, int(number(q, "limit"))) },
+		"workflows": func(ctx context.Context, q url.Values) (any, error) {
+			return a.WorkflowRows(ctx, int(number(q, "limit")))
+		},
 		"workflow": func(ctx context.Context, q url.Values) (any, error) {
 			return a.Board(ctx, q.Get("id"), number(q, "seen"))
 		},

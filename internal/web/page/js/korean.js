@@ -86,6 +86,7 @@ export const korean = new Map(
       "최근 7일의 답하지 않은 질문, 덜 끝난 일, 커밋하지 않은 변경이 여기에 나타납니다.",
     "No session matches": "맞는 세션이 없습니다",
     "No session has all the words; these have some": "모든 낱말이 든 세션이 없어 일부가 든 세션을 보여 줍니다",
+    "Nothing has these words, so they were left out": "이 낱말이 든 것이 없어 낱말을 빼고 찾았습니다",
     "Nothing then. The last day with work: {0}": "그때는 한 일이 없습니다. 마지막으로 일한 날: {0}",
     "Try other words, or ask a question:": "다른 낱말로 찾거나 이렇게 물어보세요.",
     "What did I do yesterday?": "어제 뭐 했지?",
@@ -123,6 +124,8 @@ export const korean = new Map(
     "No step has started yet": "아직 시작한 단계가 없습니다",
     "Waiting for your answer": "답을 기다리는 중",
     "Once approved, it starts": "승인하면 실행할 내용",
+    With: "환경 변수",
+    "For each of": "반복할 항목",
     "Output of {0}": "{0}의 출력",
     Error: "오류",
     Item: "항목",
@@ -176,25 +179,17 @@ export const korean = new Map(
   }),
 );
 
-/** What the server says blocks a workflow. Any other reason is shown in English. */
-export const koreanReasons = [
-  [/^step "(.+?)" needs a person's answer: /, "$1 단계가 승인을 기다립니다: "],
-  [/^step "(.+?)" failed: /, "$1 단계가 실패했습니다: "],
-  [/^the agent that held step "(.+)" has gone$/, "$1 단계를 맡은 에이전트가 떠났습니다"],
-  [
-    /^another agent is working on step "(.+)"; resume takes it over$/,
-    "에이전트가 $1 단계를 진행 중입니다. resume으로 넘겨받을 수 있습니다",
-  ],
-  [/^steps are ready for an agent$/, "에이전트가 맡을 단계가 준비되었습니다"],
-  [
-    /^a person must trust the workflow before it starts sub-agents$/,
-    "하위 에이전트를 시작하려면 먼저 이 워크플로를 신뢰해야 합니다",
-  ],
-  [
-    /^sub-agents are waiting for a session that may start processes$/,
-    "하위 에이전트가 프로세스를 시작할 수 있는 세션을 기다립니다",
-  ],
-  [/^it has not been started$/, "아직 시작하지 않았습니다"],
-  [/^it was cancelled$/, "취소되었습니다"],
-  [/^it was amended$/, "정의가 수정되었습니다"],
-];
+/** What a workflow waits for, by the server's code for it. {0} is the step, and {1} the detail. */
+export const koreanReasons = {
+  draft: "아직 시작하지 않았습니다",
+  failed: "{0} 단계가 실패했습니다: {1}",
+  cancelled: "취소되었습니다",
+  amended: "정의가 수정되었습니다",
+  held: "에이전트가 {0} 단계를 진행 중입니다. resume으로 넘겨받을 수 있습니다",
+  abandoned: "{0} 단계를 맡은 에이전트가 떠났습니다",
+  needs_agent: "에이전트가 맡을 단계가 준비되었습니다",
+  needs_approval: "{0} 단계가 승인을 기다립니다: {1}",
+  needs_trust: "하위 에이전트를 시작하려면 먼저 이 워크플로를 신뢰해야 합니다",
+  needs_session: "하위 에이전트가 프로세스를 시작할 수 있는 세션을 기다립니다",
+  missing_variable: "명령에 필요한 {1} 변수가 여기에는 없습니다. 설정된 곳에서 실행하세요",
+};

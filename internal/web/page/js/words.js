@@ -11,18 +11,19 @@ export function switchLanguage() {
 /** Translates text, and fills in its {0}, {1}… "step|steps" is chosen by the first value. */
 export function t(text, ...values) {
   const [one, many = one] = ((language === "ko" && korean.get(text)) || text).split("|");
-  return (values[0] === 1 ? one : many).replace(/\{(\d)\}/g, (_, i) =>
-    typeof values[i] === "number" ? number(values[i]) : values[i],
-  );
+  return fill(values[0] === 1 ? one : many, values);
 }
+
+const fill = (pattern, values) =>
+  pattern.replace(/\{(\d)\}/g, (_, i) => (typeof values[i] === "number" ? number(values[i]) : (values[i] ?? "")));
 
 /** Names one of the server's fixed values, such as a state. */
 export const term = (value) => (language === "ko" && korean.get(value)) || capitalised(value);
 
-/** Translates what blocks a workflow. A step's own error stays as it is. */
-export function reason(text) {
-  const known = language === "ko" && koreanReasons.find(([pattern]) => pattern.test(text));
-  return known ? text.replace(...known) : capitalised(text);
+/** Says what a workflow waits for. Errors stay in English, as does a failure that is no step's. */
+export function obstacle({ blocked, reason: { code, step_id, detail } }) {
+  const pattern = language === "ko" && (step_id || code !== "failed") && koreanReasons[code];
+  return pattern ? fill(pattern, [step_id, detail]) : capitalised(blocked);
 }
 
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

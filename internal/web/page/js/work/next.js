@@ -4,16 +4,16 @@ import * as api from "../api.js";
 import { h } from "../dom.js";
 import { badge, card, copyButton, empty, facts, loaded, paged } from "../parts.js";
 import { href } from "../state.js";
-import { ago, projectName, reason, t } from "../words.js";
+import { ago, obstacle, projectName, t } from "../words.js";
 
 export function nextUp({ index }, project) {
   return card(
     t("Next up"),
     null,
-    loaded(api.next(index.pending), ({ next }) => {
+    loaded(api.next(index.pending), ({ next, workflows }) => {
       const workflowsFirst = (a, b) => (b.kind === "workflow") - (a.kind === "workflow");
       const shown = next.filter((action) => project === undefined || action.project === project).sort(workflowsFirst);
-      if (shown.length) return paged("next", shown, 8, actionRow);
+      if (shown.length) return paged("next", shown, 8, (action) => actionRow(action, workflows));
       return empty(
         "done",
         t("Nothing is waiting"),
@@ -23,16 +23,7 @@ export function nextUp({ index }, project) {
   );
 }
 
-/** A workflow's evidence opens with its name and state, which the row shows apart. */
-const obstacle = (evidence, name) =>
-  reason(
-    evidence
-      .slice(name.length)
-      .replace(/^ \(\w+\): /, "")
-      .replace(/^ \(running\)$/, t("Running")),
-  );
-
-export function actionRow({ id, kind, project, title = "", evidence, session, resume, at }) {
+export function actionRow({ id, kind, project, title = "", evidence, session, resume, at }, workflows) {
   const [state, name] = {
     unanswered: ["failed", t("Unanswered")],
     question: ["waiting", t("Question")],
@@ -54,7 +45,7 @@ export function actionRow({ id, kind, project, title = "", evidence, session, re
     h(
       "a.item",
       { href: href(isWorkflow ? { page: "workflows", id } : { page: "session", session }) },
-      isWorkflow ? obstacle(evidence, title) : evidence,
+      isWorkflow ? (workflows[id]?.reason ? obstacle(workflows[id]) : t("Running")) : evidence,
     ),
     title && title !== evidence && h("p.clipped", title),
   );

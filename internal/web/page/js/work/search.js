@@ -19,7 +19,12 @@ export function searchPage({ q = "", full }) {
         backlog(answer.index),
         answer.query.intent !== "next" && past(answer),
         answer.next.length > 0 &&
-          card(t("Next up"), null, paged("next", answer.next, 15, actionRow), answer.more_next > 0 && showAll(answer.more_next)),
+          card(
+            t("Next up"),
+            null,
+            paged("next", answer.next, 15, (action) => actionRow(action, answer.workflows)),
+            answer.more_next > 0 && showAll(answer.more_next),
+          ),
         answer.query.intent === "next" && answer.next.length === 0 && h("section.card", empty("done", t("Nothing is waiting"))),
         answer.memories &&
           card(
@@ -43,7 +48,8 @@ function reading({ query, period, matched }) {
     query.project,
     query.agent && agentName(query.agent),
     query.terms.length > 0 && query.terms.map((word) => `“${word}”`).join(" "),
-    matched === "some" && t("No session has all the words; these have some"),
+    matched === "some" && query.intent !== "next" && t("No session has all the words; these have some"),
+    matched === "none" && query.intent !== "search" && t("Nothing has these words, so they were left out"),
   );
 }
 

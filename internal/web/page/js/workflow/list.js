@@ -2,7 +2,7 @@ import * as api from "../api.js";
 import { h } from "../dom.js";
 import { card, command, empty, facts, loaded, meter, stateIcon } from "../parts.js";
 import { href, local, update } from "../state.js";
-import { ago, reason, t } from "../words.js";
+import { ago, obstacle, t } from "../words.js";
 
 export function listPage() {
   const state = local("workflows", { limit: 50 });
@@ -26,7 +26,7 @@ export function listPage() {
   );
 }
 
-function row({ id, name, state, dir, step_count, updated_at, blocked, progress }) {
+function row({ id, name, state, dir, step_count, updated_at, blocked, reason, progress }) {
   return h(
     "article.row.run",
     { key: id },
@@ -34,7 +34,7 @@ function row({ id, name, state, dir, step_count, updated_at, blocked, progress }
     h(
       "div",
       h("div.line", h("a.item.clipped", { href: href({ page: "workflows", id }) }, name), facts(h("code", id), dir)),
-      blocked && h("p.clipped", reason(blocked)),
+      reason && h("p.clipped", obstacle({ blocked, reason })),
     ),
     h("div.extent", t("{0} step|{0} steps", progress?.total ?? step_count), progress && meter(progress)),
     h("time", ago(updated_at)),

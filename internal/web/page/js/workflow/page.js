@@ -4,7 +4,7 @@ import * as api from "../api.js";
 import { h } from "../dom.js";
 import { backLink, badge, command, facts, loaded, meter } from "../parts.js";
 import { href, local, memo } from "../state.js";
-import { ago, compact, dollars, duration, number, reason, t } from "../words.js";
+import { ago, compact, dollars, duration, number, obstacle, t } from "../words.js";
 import { graph } from "./graph.js";
 import { spanTree, timeOf, tokensOf } from "./spans.js";
 import { stepPanel } from "./step.js";
@@ -56,16 +56,15 @@ function heading({ workflow_id, name, description, state, dir, progress, usage =
   );
 }
 
-function advice({ state, progress, blocked, next }) {
-  if (!blocked) return null;
-  if (blocked.startsWith("another agent is working")) return null; // the graph shows it, and nothing needs doing
+function advice({ state, progress, blocked, reason, next }) {
+  if (!reason || reason.code === "held") return null; // the graph shows a step that is held, and nothing needs doing
   const forAgent = next.startsWith("soloflow_");
   return h(
     "div.notice.advice",
     { role: "status", "data-state": state !== "running" ? state : progress.waiting ? "waiting" : "ready" },
     h(
       "div",
-      h("strong", reason(blocked)),
+      h("strong", obstacle({ blocked, reason })),
       h("p", forAgent ? t("To move it on, have your agent call this.") : t("To move it on, run this in a terminal.")),
     ),
     command(next),

@@ -38,14 +38,7 @@ export function stepPanel({ workflow_id, updated_at, drawing: { nodes }, now }, 
       definition.description && h("section", h("p", definition.description)),
       state === "waiting" && part(t("Waiting for your answer"), h("p.question", question), command(next)),
       error && part(t("Error"), h("div", { "data-state": "failed" }, verbatim(`${id} error`, error))),
-      given.map((fact) =>
-        text(
-          fact.name === "Starts"
-            ? t("Once approved, it starts")
-            : fact.name.replace(/^After (.*)/, (_, step) => t("Output of {0}", step)),
-          fact.text,
-        ),
-      ),
+      given.map((fact) => text(factTitle(fact.name), fact.text)),
       !isCopy && node.copies?.length > 0 && part(t("{0} copy|{0} copies", node.copies.length), copies(node)),
       text(t("Item"), item),
       text(reported ? t("Output, as the agent reported it") : t("Output"), output),
@@ -69,6 +62,12 @@ export function stepPanel({ workflow_id, updated_at, drawing: { nodes }, now }, 
           ),
     ]),
   );
+}
+
+/** Titles what an approval is shown with. */
+function factTitle(name) {
+  const titles = { Starts: t("Once approved, it starts"), With: t("With"), "For each of": t("For each of") };
+  return titles[name] ?? name.replace(/^After (.*)/, (_, step) => t("Output of {0}", step));
 }
 
 /** Draws a tile for each copy. Of many, those that need attention come first. */
