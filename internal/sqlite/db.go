@@ -30,17 +30,21 @@ type DB struct {
 	path    string
 	version int
 	pool    *sql.DB
-	// The channels hold idle connections; nil stands for one not yet opened.
-	writer, readers chan *Tx
+
+	writer, readers connections
 }
+
+// connections are kept open, with their prepared statements and cached pages.
+type connections struct {
+	lent chan struct{} // a token for each that is in use
+	idle chan *Tx
+}
+
+func upTo(n int) connections { return connections{make(chan struct{}, n), make(chan *Tx, n)} }
 
 // Open opens schema's file in dir, creating and migrating it as needed.
 func Open(ctx context.Context, dir string, schema Schema) (*DB, error) {
-	db := &DB{
-		path:    filepath.Join(dir, schema.File()),
-		writer:  make(chan *Tx, 1),
-		readers: make(chan *Tx, maxReaders),
-	}
+	db := &DB{path: filepath.Join(dir, schema.File()), writer: upTo(1), readers: upTo(maxReaders)}
 	if err := createPrivate(db.path); err != nil {
 		return nil, db.unusable(err)
 	}
@@ -52,10 +56,6 @@ func Open(ctx context.Context, dir string, schema Schema) (*DB, error) {
 		return nil, err
 	}
 	db.pool = pool
-	db.writer <- nil
-	for range maxReaders {
-		db.readers <- nil
-	}
 	if err := db.migrate(ctx, schema); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -90,11 +90,12 @@ func (db *DB) Path() string { return db.path }
 // Close waits for running transactions and closes the database.
 func (db *DB) Close() error {
 	var errs []error
-	for _, idle := range []chan *Tx{db.readers, db.writer} {
-		for range cap(idle) {
-			if tx := <-idle; tx != nil {
-				errs = append(errs, tx.close())
-			}
+	for _, c := range []connections{db.readers, db.writer} {
+		for range cap(c.lent) {
+			c.lent <- struct{}{}
+		}
+		for range len(c.idle) {
+			errs = append(errs, (<-c.idle).close())
 		}
 	}
 	return errors.Join(append(errs, db.pool.Close())...)
@@ -144,16 +145,18 @@ func (db *DB) Sync() error {
 	return errors.Join(syncData(log), log.Close())
 }
 
-// with lends f a connection from idle.
-func (db *DB) with(ctx context.Context, idle chan *Tx, f func(*Tx) error) error {
-	var tx *Tx
+// with lends f one of the connections. It opens another only if none is idle.
+func (db *DB) with(ctx context.Context, from connections, f func(*Tx) error) error {
 	select {
-	case tx = <-idle:
+	case from.lent <- struct{}{}:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	defer func() { idle <- tx }()
-	if tx == nil {
+	defer func() { <-from.lent }()
+	var tx *Tx
+	select {
+	case tx = <-from.idle:
+	default:
 		err := whileBusy(ctx, func() (err error) {
 			tx, err = connect(ctx, db.pool)
 			return err
@@ -162,6 +165,7 @@ func (db *DB) with(ctx context.Context, idle chan *Tx, f func(*Tx) error) error 
 			return db.explain(err)
 		}
 	}
+	defer func() { from.idle <- tx }()
 	return db.explain(f(tx))
 }
 
