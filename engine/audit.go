@@ -10,6 +10,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/redact"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
@@ -41,13 +42,13 @@ type AuditEntry struct {
 func (e *Engine) entry(by Caller, action, workflowID, details string) AuditEntry {
 	const most = 1000
 	return AuditEntry{
-		Principal: e.opts.Principal, Via: cmp.Or(by.Client, "cli"), Action: action, WorkflowID: workflowID, Details: flow.Shorten(details, most),
+		Principal: e.opts.Principal, Via: cmp.Or(by.Client, "cli"), Action: action, WorkflowID: workflowID, Details: prose.Shorten(details, most),
 	}
 }
 
 func writeAudit(tx *sqlite.Tx, now time.Time, entries ...AuditEntry) error {
 	var at any = now.UnixMicro()
-	return sqlite.Insert(tx, "INSERT INTO audit (at, principal, via, action, workflow_id, step_id, details)", entries,
+	return sqlite.Insert(tx, "INSERT OR FAIL INTO audit (at, principal, via, action, workflow_id, step_id, details)", entries,
 		func(row []any, a *AuditEntry) []any {
 			return append(row, at, a.Principal, a.Via, a.Action, a.WorkflowID, a.StepID, a.Details)
 		})

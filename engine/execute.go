@@ -17,6 +17,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/proc"
 	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 const defaultTimeout = time.Hour
@@ -91,8 +92,8 @@ func runCommand(ctx context.Context, command proc.Command) flow.Result {
 	command.Stdout, command.Stderr = stdout, stderr
 	err := command.Run(ctx)
 	head, missing, tail := stdout.Ends()
-	output := flow.Elide(head, missing, tail)
-	result := flow.Result{Output: document.Quote(strings.TrimSuffix(output, "\n")), Cut: missing > 0, Stderr: flow.Elide(stderr.Ends())}
+	output := prose.Elide(head, missing, tail)
+	result := flow.Result{Output: document.Quote(strings.TrimSuffix(output, "\n")), Cut: missing > 0, Stderr: prose.Elide(stderr.Ends())}
 	if _, exited := errors.AsType[*exec.ExitError](err); exited || err != nil && ctx.Err() != nil {
 		// Test runners explain themselves on standard output, and most programs on standard error.
 		result.Error = strings.TrimSuffix(err.Error()+": "+lastLines(cmp.Or(strings.TrimSpace(result.Stderr), output)), ": ")

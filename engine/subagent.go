@@ -15,6 +15,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/proc"
 	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/trace"
 )
 
@@ -107,7 +108,7 @@ func (a Agents) run(ctx context.Context, command proc.Command, place site, work 
 	} else if err != nil && ctx.Err() == nil {
 		return notStarted(command, err)
 	}
-	diagnostics := flow.Elide(stderr.Ends())
+	diagnostics := prose.Elide(stderr.Ends())
 	reply := reader.Reply(status, diagnostics)
 	return flow.Result{
 		Output: document.Quote(reply.Text), Stderr: diagnostics, Error: reply.Error, Final: reply.Denied,

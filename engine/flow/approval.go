@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // ask makes the step wait if its definition or the policy wants a person's yes.
@@ -23,7 +24,7 @@ func (w *Workflow) ask(s *Step) (err error) {
 		return nil
 	}
 	w.move(s, Waiting)
-	s.Question, s.Due = Shorten(question, MaxMessage), w.after(s.Node.ApprovalExpiresSeconds)
+	s.Question, s.Due = prose.Shorten(question, MaxMessage), w.after(s.Node.ApprovalExpiresSeconds)
 	s.Asked, s.Owed = s.Asked+1, true
 	w.emit(ApprovalRequested, s, s.Question)
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // MaxPause caps the doubling of the wait between retries.
@@ -159,7 +160,7 @@ func (w *Workflow) assign(s *Step, e executor, holder string) {
 func (w *Workflow) conclude(s *Step, r Result) {
 	w.spend(s, r.Effort)
 	if r.Stderr != "" {
-		s.Stderr = Shorten(r.Stderr, MaxMessage)
+		s.Stderr = prose.Shorten(r.Stderr, MaxMessage)
 	}
 	if s.Checking && r.Error != "" {
 		r.Error = fmt.Sprintf("the check `%s` failed: %s", s.Node.Check, r.Error)
@@ -210,7 +211,7 @@ func (w *Workflow) fail(s *Step, r Result) {
 		w.settle(s, Failed, r.Error)
 	} else {
 		w.move(s, Ready)
-		s.Error = Shorten(r.Error, MaxMessage)
+		s.Error = prose.Shorten(r.Error, MaxMessage)
 		s.Due = w.now.Add(w.rules.Pause(s.Node.RetryDelay, s.Failures)).UnixMicro()
 		if s.Node.Kind == def.Prompt && s.Node.Discipline == "" {
 			s.Discipline = w.rules.Policy.Escalate(s.Discipline)

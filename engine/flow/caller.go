@@ -7,6 +7,7 @@ import (
 
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // MaxClaims is how many steps one caller holds at once: what fits in a reply.
@@ -113,7 +114,7 @@ func (r Report) apply(w *Workflow) error {
 	}
 	w.spend(s, r.Effort)
 	w.move(s, Ready)
-	s.Note = Shorten(r.Handoff, MaxMessage)
+	s.Note = prose.Shorten(r.Handoff, MaxMessage)
 	w.emit(StepHandedOff, s, s.Note)
 	return nil
 }

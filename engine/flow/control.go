@@ -9,6 +9,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // Run starts a draft, or reruns part of a workflow. Otherwise it changes nothing.
@@ -119,6 +120,6 @@ func (a Amend) apply(w *Workflow) error {
 	}
 	// Nobody has seen the new definition, and amending starts nothing.
 	w.Trusted, w.Template, w.Direct = false, "", false
-	w.emit(WorkflowAmended, nil, Shorten(strings.Join(*a.Reset, ", "), MaxMessage))
+	w.emit(WorkflowAmended, nil, prose.Shorten(strings.Join(*a.Reset, ", "), MaxMessage))
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // advance moves every step that needs nobody as far as it can go, and ends the
@@ -225,7 +226,7 @@ func (w *Workflow) gather(s *Step) {
 // settle ends a step and unblocks whatever waited for it last.
 func (w *Workflow) settle(s *Step, outcome State, reason string) {
 	w.move(s, outcome)
-	s.Error = Shorten(reason, MaxMessage)
+	s.Error = prose.Shorten(reason, MaxMessage)
 	s.Blocks = s.Blocks || outcome == Failed && !s.Node.ContinueOnError
 	w.emit("step_"+Action(outcome), s, s.Error)
 

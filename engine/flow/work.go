@@ -6,6 +6,7 @@ import (
 
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // maxBackground is how much of its predecessors' outputs a prompt is given unasked.
@@ -97,13 +98,13 @@ func (w *Workflow) background(s *Step) (parts []string) {
 	for i, from := range given {
 		sizes[i] = from.Size
 	}
-	share := Share(maxBackground, sizes)
+	share := prose.Share(maxBackground, sizes)
 	for _, from := range given {
 		if text := document.Text(w.Output(from)); text != "" {
-			parts = append(parts, fmt.Sprintf("<output step=%q>\n%s\n</output>", from.ID, Shorten(text, share)))
+			parts = append(parts, fmt.Sprintf("<output step=%q>\n%s\n</output>", from.ID, prose.Shorten(text, share)))
 		}
 		if from.State == Failed {
-			parts = append(parts, fmt.Sprintf("<error step=%q>\n%s\n</error>", from.ID, Shorten(from.Error, share)))
+			parts = append(parts, fmt.Sprintf("<error step=%q>\n%s\n</error>", from.ID, prose.Shorten(from.Error, share)))
 		}
 	}
 	return parts

@@ -3,9 +3,9 @@ package app
 import (
 	"bytes"
 
-	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
@@ -26,7 +26,7 @@ func Refuse(err error) Refusal {
 	if hint == "" {
 		hint = "run `soloflow-mcp doctor` if this keeps happening"
 	}
-	return Refusal{Error: flow.Shorten(redact.Text(err.Error()), most), Hint: flow.Shorten(redact.Text(hint), most)}
+	return Refusal{Error: prose.Shorten(redact.Text(err.Error()), most), Hint: prose.Shorten(redact.Text(hint), most)}
 }
 
 // JSON encodes a result, which must be a struct, as one line that opens with

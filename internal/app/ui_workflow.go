@@ -10,6 +10,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/trace"
 )
 
@@ -106,7 +107,7 @@ func drawnSpans(t trace.Trace) []DrawnSpan {
 	spans := make([]DrawnSpan, len(t.Spans))
 	for i, s := range t.Spans {
 		spans[i] = DrawnSpan{Parent: s.Parent, Kind: s.Kind, Name: s.Name, Status: s.Status, Start: trace.Seconds(s.Start), Details: s.Details}
-		spans[i].Error, spans[i].Note = flow.Shorten(s.Error, maxLabel), flow.Shorten(s.Note, maxLabel)
+		spans[i].Error, spans[i].Note = prose.Shorten(s.Error, maxLabel), prose.Shorten(s.Note, maxLabel)
 		if s.Status != trace.Open {
 			spans[i].End = trace.Seconds(s.End)
 		}

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/engine/proc"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/memory"
 	"soloflow.invalid/soloflow.git/memory/background"
@@ -94,8 +94,8 @@ func (a *App) askProvider(ctx context.Context, caller Caller, name, dir, prompt 
 		err = fmt.Errorf("it ran for over %s", providerTimeout)
 	}
 	if err != nil {
-		return "", fault.New(fault.Invalid, "the context provider %q failed: %s", name, inOneLine(err.Error()+" "+flow.Elide(stderr.Ends()), contextItemTokens)).
+		return "", fault.New(fault.Invalid, "the context provider %q failed: %s", name, inOneLine(err.Error()+" "+prose.Elide(stderr.Ends()), contextItemTokens)).
 			WithHint("mend its command under context_providers in config.yaml, then resume")
 	}
-	return strings.ToValidUTF8(flow.Elide(stdout.Ends()), "\uFFFD"), nil
+	return strings.ToValidUTF8(prose.Elide(stdout.Ends()), "\uFFFD"), nil
 }

@@ -13,6 +13,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/trace"
 )
 
@@ -145,7 +146,7 @@ func (g guide) detail(s *flow.Step, spans trace.Trace, room int) *StepDetail {
 	stderr := g.Mask(s.Stderr)
 	d := &StepDetail{
 		ID: s.ID, State: s.State, Definition: within(definition, 2*room), Item: within(s.Item, room/2),
-		Stderr: g.excerpt(flow.Shorten(stderr, room/2), room), Error: g.excerpt(s.Error, room),
+		Stderr: g.excerpt(prose.Shorten(stderr, room/2), room), Error: g.excerpt(s.Error, room),
 		Question: g.excerpt(s.Question, room), Attempts: []trace.ExportedSpan{},
 	}
 	if s.State == flow.Waiting {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/shell"
 )
 
@@ -55,7 +56,7 @@ func (s *Status) handOver(work []flow.Work, offset int) {
 	for _, w := range work {
 		room -= cutNote + 2*len(w.ID)
 	}
-	share := flow.Share(room, sizes)
+	share := prose.Share(room, sizes)
 	for i, w := range work {
 		step := &s.ReadySteps[i]
 		if sizes[i] <= share && offset == 0 {

@@ -9,6 +9,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/trace"
 )
 
@@ -165,7 +166,7 @@ func (g guide) steps(shown []*flow.Step, x extent) []StepStatus {
 		// Escaping can lengthen a text; an output is JSON already.
 		room, sizes = room-overhead(s), append(sizes, min(s.Size, cmp.Or(x.output, s.Size)), 2*len(s.Error), 2*len(s.Question))
 	}
-	share := flow.Share(room, sizes)
+	share := prose.Share(room, sizes)
 	steps := make([]StepStatus, len(shown))
 	for i, s := range shown {
 		steps[i] = g.step(s, share, cmp.Or(x.output, share))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/report"
 )
 
@@ -55,7 +56,7 @@ func (p *page) report(lines []report.Line, trim bool) {
 
 // twoRows breaks text at a space, and cuts what two rows cannot hold.
 func twoRows(text string, columns int) []string {
-	row := fit(text, columns)
+	row := prose.Fit(text, columns)
 	if row == text {
 		return []string{text}
 	}
@@ -63,5 +64,5 @@ func twoRows(text string, columns int) []string {
 	if space := strings.LastIndexByte(row, ' '); space > len(row)/2 {
 		row = row[:space]
 	}
-	return []string{row, fit(strings.TrimSpace(text[len(row):]), columns)}
+	return []string{row, prose.Fit(strings.TrimSpace(text[len(row):]), columns)}
 }

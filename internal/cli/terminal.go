@@ -7,7 +7,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
@@ -154,7 +154,7 @@ func (p *page) table(rows [][]any) {
 		used := 0
 		for i, cell := range row {
 			if i == len(row)-1 {
-				cell.text = fit(cell.text, max(p.width-used, 10))
+				cell.text = prose.Fit(cell.text, max(p.width-used, 10))
 			}
 			line.WriteString(p.render(cell) + strings.Repeat(" ", max(widths[i]-uniseg.StringWidth(cell.text), 0)+2))
 			used += widths[i] + 2
@@ -165,29 +165,16 @@ func (p *page) table(rows [][]any) {
 
 // plain spells out the characters that a terminal would obey instead of showing.
 func plain(text string) string {
-	var b strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
+	text = strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), string(utf8.RuneError))
+	var spelt []byte
+	copied := 0
+	for i, r := range text {
+		if r != '\n' && r != '\t' && prose.Steers(r) {
+			spelt = append(append(spelt, text[copied:i]...), strings.Trim(strconv.QuoteRuneToASCII(r), "'")...)
+			copied = i + utf8.RuneLen(r)
 		}
 	}
-	return b.String()
+	return string(spelt) + text[copied:]
 }
 
 func oneLine(text string) string { return plain(prose.OneLine(text)) }
-
-// fit cuts text to a number of columns, of which a Korean letter takes two.
-func fit(text string, columns int) string {
-	if uniseg.StringWidth(text) <= columns {
-		return text
-	}
-	for g := uniseg.NewGraphemes(text); g.Next(); {
-		if columns -= g.Width(); columns < 1 {
-			end, _ := g.Positions()
-			return text[:end] + "…"
-		}
-	}
-	return text
-}

@@ -14,6 +14,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 func (c *cli) decideCommand(approve bool) *cobra.Command {
@@ -120,7 +121,7 @@ func (c *cli) auditCommand() *cobra.Command {
 					if !e.Success {
 						action.style = red
 					}
-					rows[i] = []any{dim.of(localTime(e.At, time.DateTime)), e.Principal + "/" + e.Via, e.WorkflowID, action, fit(e.StepID, 30), e.Details}
+					rows[i] = []any{dim.of(localTime(e.At, time.DateTime)), e.Principal + "/" + e.Via, e.WorkflowID, action, prose.Fit(e.StepID, 30), e.Details}
 				}
 				if p.table(rows); len(rows) == 0 {
 					p.line("No entries match.")

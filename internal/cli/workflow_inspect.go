@@ -13,6 +13,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // workflowID returns the id that was typed, or else that of the latest workflow.
@@ -159,7 +160,7 @@ func (p *page) workflows(list app.ListResult, here string) {
 		if w.Dir != here {
 			note = strings.TrimSuffix("in "+w.Dir+" · "+note, " · ")
 		}
-		rows = append(rows, []any{w.ID, stateStyle(w.State).of(string(w.State)), fit(w.Name, 40), dim.of(localTime(w.UpdatedAt, "Jan _2 15:04")), note})
+		rows = append(rows, []any{w.ID, stateStyle(w.State).of(string(w.State)), prose.Fit(w.Name, 40), dim.of(localTime(w.UpdatedAt, "Jan _2 15:04")), note})
 	}
 	if p.table(rows); len(rows) == 0 {
 		p.line("No workflows. Start one with `soloflow-mcp run FILE`, or ask an agent to plan one.")

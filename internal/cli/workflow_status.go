@@ -10,6 +10,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/trace"
 )
 
@@ -57,7 +58,7 @@ func (p *page) steps(s app.Status) {
 	if s.Usage != (trace.Usage{}) {
 		facts += fmt.Sprintf(" · %d tokens · $%.4f", s.Usage.Tokens(), s.Usage.CostUSD)
 	}
-	p.table([][]any{{bold.of(fit(s.Name, 30)), s.WorkflowID, stateStyle(s.State).of(string(s.State)), facts}})
+	p.table([][]any{{bold.of(prose.Fit(s.Name, 30)), s.WorkflowID, stateStyle(s.State).of(string(s.State)), facts}})
 	rows := make([][]any, len(s.Steps))
 	for i, step := range s.Steps {
 		who := step.Kind
@@ -69,7 +70,7 @@ func (p *page) steps(s app.Status) {
 		}
 		note, _, _ := strings.Cut(cmp.Or(step.Question, step.Error), "\n")
 		note = cmp.Or(note, document.Text(step.Output))
-		rows[i] = []any{"", fit(step.ID, 30), stateStyle(step.State).of(string(step.State)), dim.of(who), note[:min(len(note), 4*p.width)]}
+		rows[i] = []any{"", prose.Fit(step.ID, 30), stateStyle(step.State).of(string(step.State)), dim.of(who), note[:min(len(note), 4*p.width)]}
 	}
 	p.table(rows)
 }

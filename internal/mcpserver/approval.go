@@ -5,10 +5,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rivo/uniseg"
-
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 // pendingApproval is the subject of an approval's dialog.
@@ -50,36 +49,22 @@ func (s *Server) move(ctx context.Context, c call, id string, wait *float64, fir
 
 // dialog fits a question into the four short lines that every client shows.
 func dialog(q *app.Question) string {
-	first, rest := cutLine(q.Text)
+	fit := func(text string) string { return prose.Fit(oneLine(text), dialogWidth+1) }
+	first, rest := prose.Columns(oneLine(q.Text), dialogWidth)
 	lines := []string{first}
 	if rest != "" {
-		lines = append(lines, oneLine(rest))
+		lines = append(lines, fit(rest))
 	}
 	for _, given := range q.Given[:min(len(q.Given), 3-len(lines))] {
-		lines = append(lines, oneLine(given.Name+": "+given.Text))
+		lines = append(lines, fit(given.Name+": "+given.Text))
 	}
-	return strings.Join(append(lines, oneLine("More: "+q.Command)), "\n")
+	return strings.Join(append(lines, fit("More: "+q.Command)), "\n")
 }
 
+// dialogWidth is how many columns of a line every client shows.
+const dialogWidth = 70
+
+// oneLine leaves out what would move the cursor.
 func oneLine(text string) string {
-	line, rest := cutLine(text)
-	if rest != "" {
-		return line + "…"
-	}
-	return line
-}
-
-// cutLine returns as much of text as a dialog's line shows, and the rest.
-func cutLine(text string) (line, rest string) {
-	room := 70
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-	}), " ")
-	for g := uniseg.NewGraphemes(text); g.Next(); {
-		if room -= g.Width(); room < 0 {
-			end, _ := g.Positions()
-			return text[:end], text[end:]
-		}
-	}
-	return text, ""
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || prose.Steers(r) }), " ")
 }
