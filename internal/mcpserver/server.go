@@ -5,9 +5,7 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
 	"io"
-	"log"
 	"runtime"
 	"runtime/debug"
 	"time"
@@ -24,12 +22,8 @@ const instructions = `Use SoloFlow for multi-step work that must survive this se
 	`Workflow: soloflow_create, then soloflow_run, do each of ready_steps and soloflow_report it. ` +
 	`Follow "next" in each reply. soloflow_list finds unfinished work.`
 
-const (
-	// workers is more than a client's parallel calls, so those that wait do not hold up a cancel.
-	workers = 32
-	// idleAfter is when a server gives back the memory of its last call. Most of its life is idle.
-	idleAfter = 500 * time.Millisecond
-)
+// idleAfter is when a server gives back the memory of its last call. Most of its life is idle.
+const idleAfter = 500 * time.Millisecond
 
 // Server is the MCP front end.
 type Server struct {
@@ -61,11 +55,9 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ballast := make([]byte, 16<<20)
 	defer runtime.KeepAlive(ballast)
 
-	stdio := server.NewStdioServer(s.mcp)
-	server.WithWorkerPoolSize(workers)(stdio)
-	stdio.SetErrorLogger(log.New(s.app.Env.Log, "", 0))
-	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
-		return err
+	err := serveStdio(ctx, s.mcp, in, out)
+	if ctx.Err() != nil {
+		return nil // a signal is how some clients say goodbye
 	}
-	return nil
+	return err
 }

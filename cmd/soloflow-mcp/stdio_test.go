@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"soloflow.invalid/soloflow.git/internal/harness"
+)
+
+// wire is a client of the 2025 era that sends whatever it likes, without waiting for answers.
+type wire struct {
+	t    *testing.T
+	in   io.WriteCloser
+	out  *bufio.Reader
+	wait func() error
+}
+
+func connect(t *testing.T, home *harness.Home) wire {
+	t.Helper()
+	cmd := home.Command()
+	in, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	if inErr != nil || outErr != nil || cmd.Start() != nil {
+		t.Fatal("the server did not start")
+	}
+	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	w := wire{t, in, bufio.NewReader(out), cmd.Wait}
+	w.send(`"id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{"elicitation":{}},"clientInfo":{"name":"wire"}}`)
+	w.receive()
+	return w
+}
+
+// send ends its line as Windows does, and adds a blank one.
+func (w wire) send(format string, args ...any) {
+	_, _ = fmt.Fprintf(w.in, `{"jsonrpc":"2.0",`+format+"}\r\n\n", args...) // receive notices a server that has gone
+}
+
+func (w wire) call(id int, tool, workflow string) {
+	w.send(`"id":%d,"method":"tools/call","params":{"name":"soloflow_%s","arguments":{"workflow_id":%q,"wait_seconds":45}}`, id, tool, workflow)
+}
+
+func (w wire) receive() gjson.Result {
+	w.t.Helper()
+	line, err := w.out.ReadString('\n')
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return gjson.Parse(line)
+}
+
+func TestCallsThatWaitHoldUpNoOthers(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	held := createWorkflow(t, home.Serve(), "steps: [{id: a, prompt: x}]")
+	held.call("run", "")
+
+	const waiting = 150
+	w := connect(t, home)
+	for id := 1; id <= waiting; id++ {
+		w.call(id, "status", held.id)
+	}
+	w.call(1000, "list", "")
+	wantFields(t, w.receive().Raw, "id", "1000", "result.content.0.text", "~another agent is working")
+	w.send(`"method":"notifications/cancelled","params":{"requestId":1}`)
+	wantFields(t, w.receive().Raw, "id", "1")
+	w.send(`"id":`)
+	wantFields(t, w.receive().Raw, "error.code", "-32700")
+
+	_ = w.in.Close()
+	for range waiting - 1 {
+		wantFields(t, w.receive().Raw, "result.isError", "true")
+	}
+	if err := w.wait(); err != nil {
+		t.Errorf("at the end of its input the server gave %v", err)
+	}
+}
+
+func TestADialogThatFailsLeavesTheStepWaiting(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	w := connect(t, home)
+	w.call(1, "run", createWorkflow(t, home.Serve(), gatedRelease).id)
+	dialog := w.receive()
+	wantFields(t, dialog.Raw, "method", "elicitation/create")
+	w.send(`"id":"another","result":{"action":"accept","content":{"answer":"yes"}}`)
+	w.send(`"id":%s,"error":{"code":-32603,"message":"no screen"}`, dialog.Get("id").Raw)
+	wantFields(t, w.receive().Get("result.content.0.text").Str, "steps.0.state", "completed", "steps.1.state", "waiting")
+}
