@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -18,20 +19,25 @@ import (
 // Decode fills the struct that into points to from valid JSON, by its `json`
 // tags. An unknown field is refused, with the nearest known one.
 func Decode(object []byte, into any) error {
-	return decoder{}.decode(gjson.ParseBytes(object), reflect.ValueOf(into).Elem())
+	return new(decoder).decode(gjson.ParseBytes(object), reflect.ValueOf(into).Elem())
 }
 
-// DecodeArguments is Decode, except that it passes over unknown fields at the
-// top, where MCP clients add their own. If careful, it still refuses a misspelt one.
-func DecodeArguments(object []byte, into any, careful bool) error {
-	to := reflect.ValueOf(into).Elem()
-	d := decoder{}
-	top := d.layoutOf(to.Type())
+// Arguments returns Decode for a tool's arguments. It passes over unknown fields at
+// the top, where MCP clients add their own. If careful, it still refuses a misspelt one.
+func Arguments[T any](careful bool) func(object []byte) (T, error) {
+	d := new(decoder)
+	top := d.layoutOf(reflect.TypeFor[T]())
 	top.ignores = func(key string) bool { return !careful || !fault.Misspells(key, top.names) }
-	return d.decode(gjson.ParseBytes(object), to)
+	return func(object []byte) (arguments T, err error) {
+		err = d.decode(gjson.ParseBytes(object), reflect.ValueOf(&arguments).Elem())
+		return arguments, err
+	}
 }
 
-type decoder map[reflect.Type]*layout
+// decoder is safe for concurrent use.
+type decoder struct {
+	layouts sync.Map // by reflect.Type
+}
 
 // layout is the fields of a struct that a document may set.
 type layout struct {
@@ -40,19 +46,21 @@ type layout struct {
 	ignores func(unknown string) bool
 }
 
-func (d decoder) layoutOf(t reflect.Type) *layout {
-	if d[t] == nil {
-		d[t] = &layout{ignores: func(key string) bool { return key == "$schema" }} // for editors
-		for _, field := range reflect.VisibleFields(t) {
-			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-				d[t].names, d[t].indexes = append(d[t].names, name), append(d[t].indexes, field.Index)
-			}
+func (d *decoder) layoutOf(t reflect.Type) *layout {
+	if known, ok := d.layouts.Load(t); ok {
+		return known.(*layout)
+	}
+	l := &layout{ignores: func(key string) bool { return key == "$schema" }} // for editors
+	for _, field := range reflect.VisibleFields(t) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
+			l.names, l.indexes = append(l.names, name), append(l.indexes, field.Index)
 		}
 	}
-	return d[t]
+	d.layouts.Store(t, l)
+	return l
 }
 
-func (d decoder) decode(from gjson.Result, to reflect.Value) error {
+func (d *decoder) decode(from gjson.Result, to reflect.Value) error {
 	if to.Type() == reflect.TypeFor[json.RawMessage]() {
 		return decodeRaw(from, to)
 	}
@@ -130,7 +138,7 @@ func decodeNumber(text string, to reflect.Value) bool {
 	return err == nil && math.Abs(number) < 1<<53 && (to.CanFloat() || number == math.Trunc(number))
 }
 
-func (d decoder) elements(from []gjson.Result, to reflect.Value) error {
+func (d *decoder) elements(from []gjson.Result, to reflect.Value) error {
 	to.Set(reflect.MakeSlice(to.Type(), len(from), len(from)))
 	for i, element := range from {
 		if err := d.decode(element, to.Index(i)); err != nil {
@@ -143,7 +151,7 @@ func (d decoder) elements(from []gjson.Result, to reflect.Value) error {
 	return nil
 }
 
-func (d decoder) members(from gjson.Result, to reflect.Value) (err error) {
+func (d *decoder) members(from gjson.Result, to reflect.Value) (err error) {
 	if to.Kind() == reflect.Map {
 		to.Set(reflect.MakeMap(to.Type()))
 	}
@@ -162,7 +170,7 @@ func (d decoder) members(from gjson.Result, to reflect.Value) (err error) {
 	return err
 }
 
-func (d decoder) entry(key string, value gjson.Result, to reflect.Value) error {
+func (d *decoder) entry(key string, value gjson.Result, to reflect.Value) error {
 	name, element := reflect.ValueOf(key).Convert(to.Type().Key()), reflect.New(to.Type().Elem()).Elem()
 	if to.MapIndex(name).IsValid() {
 		return givenTwice()
@@ -172,7 +180,7 @@ func (d decoder) entry(key string, value gjson.Result, to reflect.Value) error {
 	return err
 }
 
-func (d decoder) field(key string, value gjson.Result, to reflect.Value, given *uint64) error {
+func (d *decoder) field(key string, value gjson.Result, to reflect.Value, given *uint64) error {
 	fields := d.layoutOf(to.Type())
 	names := fields.names
 	i := slices.Index(names, key)

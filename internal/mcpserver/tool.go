@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -56,23 +57,24 @@ func addTool[Request any](s *Server, t tool, handle func(context.Context, call, 
 		panic(err) // a fault in the request type, which any test finds
 	}
 	definition := mcp.Tool{Name: t.name, Description: t.description, RawInputSchema: raw, Annotations: t.effect.annotations()}
+	decode := document.Arguments[Request](t.careful)
 	s.mcp.AddTool(definition, func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		defer s.idle.Reset(idleAfter)
-		var decoded Request
-		if err := t.decode(request, arguments.Required, &decoded); err != nil {
+		decoded, err := decode(request.Params.RawArguments)
+		if err = cmp.Or(missing(request, arguments.Required), err); err != nil {
 			return reply(nil, err)
 		}
 		return reply(handle(ctx, newCall(ctx, request), decoded))
 	})
 }
 
-func (t tool) decode(request mcp.CallToolRequest, required []string, into any) error {
+func missing(request mcp.CallToolRequest, required []string) error {
 	for _, name := range required {
 		if request.GetArguments()[name] == nil {
 			return fault.New(fault.Invalid, "%s is missing", name).WithHint("call %s again with %q", request.Params.Name, name)
 		}
 	}
-	return document.DecodeArguments(request.Params.RawArguments, into, t.careful)
+	return nil
 }
 
 func newCall(ctx context.Context, request mcp.CallToolRequest) call {
