@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -105,6 +106,24 @@ func TestTheAuditLogIsAppendOnly(t *testing.T) {
 	for _, statement := range []string{"DELETE FROM audit", "UPDATE audit SET principal = 'x'"} {
 		if err := e.db.Write(t.Context(), func(tx *sqlite.Tx) error { return tx.Exec(statement) }); err == nil {
 			t.Errorf("%s succeeded", statement)
+		}
+	}
+}
+
+func TestAWorkflowsAuditEntriesAreFoundAmongOthers(t *testing.T) {
+	ctx, e := t.Context(), open(t, t.TempDir())
+	ids := []string{create(t, e, def.Step{ID: "a", Value: []byte("1")}), create(t, e, def.Step{ID: "a", Value: []byte("2")})}
+	for i := range 300 { // in long stretches and in short ones
+		_, err := e.Run(ctx, anAgent, ids[i*i/4000%2], flow.Run{From: "a"}, Patience{})
+		check(t, err)
+	}
+	all, err := e.Audit(ctx, AuditFilter{Limit: 10_000})
+	check(t, err)
+	for _, id := range ids {
+		want := slices.DeleteFunc(slices.Clone(all), func(entry AuditEntry) bool { return entry.WorkflowID != id })
+		got, err := e.Audit(ctx, AuditFilter{WorkflowID: id[:7], Limit: 10_000})
+		if err != nil || len(want) < 256 || !slices.Equal(got, want) {
+			t.Errorf("found %d of %d entries: %v", len(got), len(want), err)
 		}
 	}
 }

@@ -78,7 +78,7 @@ func (w *Writer) Flush(tx *sqlite.Tx) error {
 			return err
 		}
 	}
-	return sqlite.Insert(tx, "INSERT INTO span_rows (key, parent, kind, name, status, started_at, ended_at, error, details)", w.added,
+	return sqlite.Insert(tx, "INSERT OR FAIL INTO span_rows (key, parent, kind, name, status, started_at, ended_at, error, details)", w.added,
 		func(row []any, s *Span) []any {
 			return append(row, key(w.workflow, s.Seq), int64(s.Parent), string(s.Kind), s.Name, string(s.Status),
 				micros(s.Start), micros(s.End), masked(s.Error), s.encode())

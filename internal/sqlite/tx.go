@@ -135,7 +135,8 @@ func Column[T any](tx *Tx, query string, args ...any) ([]T, error) {
 
 // Insert writes rows with a statement that lacks only its VALUES, many at a
 // time: crossing into the driver costs more than storing a short row.
-// values appends one row's values.
+// values appends one row's values. OR FAIL in the statement spares SQLite a
+// journal for undoing it alone, which is of no use where all is rolled back.
 func Insert[T any](tx *Tx, statement string, rows []T, values func([]any, *T) []any) error {
 	const batch = 16
 	var args []any
