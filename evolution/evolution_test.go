@@ -48,7 +48,7 @@ func on(day int, lines ...string) mine.Turn {
 
 func survey(t *testing.T, store *evolution.Store, turns ...mine.Turn) evolution.Survey {
 	t.Helper()
-	v, err := store.Survey(t.Context(), turns)
+	v, err := store.Survey(t.Context(), mine.Sketches(turns))
 	must(t, err)
 	return v
 }
@@ -173,11 +173,11 @@ func Example() {
 	}
 	defer db.Close() //nolint:errcheck // nothing was written
 
-	v, err := evolution.New(db).Survey(ctx, []mine.Turn{
+	v, err := evolution.New(db).Survey(ctx, mine.Sketches([]mine.Turn{
 		on(0, "npm version 1.4.0", "npm publish"),
 		on(1, "npm version 1.5.0", "git status", "npm publish"),
 		on(2, "npm version 2.0.0 && npm publish"),
-	})
+	}))
 	if err != nil {
 		log.Panic(err)
 	}

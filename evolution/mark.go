@@ -1,7 +1,6 @@
 package evolution
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -61,56 +60,65 @@ func (s *Store) End(ctx context.Context, m Mark) (closed Mark, err error) {
 	return closed, err
 }
 
-// gather moves the calls that a mark covers out of their turns and into a marked one.
-func (m Mark) gather(turns []mine.Turn) []mine.Turn {
-	session := m.session(turns)
-	marked, at := mine.Turn{Marked: true, Label: m.Name}, 0
-	for i := range turns {
-		t := &turns[i]
-		if t.Session != session || t.Marked || !slices.ContainsFunc(t.Calls, m.covers) {
+// period is a stretch of Unix milliseconds, with both ends.
+type period struct{ first, last int64 }
+
+func (m Mark) period() period { return period{firstMilli(m.Began), m.Ended.UnixMilli()} }
+
+func (p period) holds(at int64) bool { return p.first <= at && at <= p.last }
+
+// gather takes the moves that a mark covers out of their sketches and into a marked one.
+func (m Mark) gather(sketches []*mine.Sketch) []*mine.Sketch {
+	session, during := m.session(sketches), m.period()
+	covers := func(move mine.Move) bool { return during.holds(move.Start) }
+	var marked *mine.Sketch
+	var moves []mine.Move
+	at, asked := 0, false
+	for i, s := range sketches {
+		if s.Session != session || s.Marked || !slices.ContainsFunc(s.Moves, covers) {
 			continue
 		}
-		inside := slices.DeleteFunc(slices.Clone(t.Calls), func(c mine.Call) bool { return !m.covers(c) })
-		if slices.ContainsFunc(inside, isWork) {
-			marked.Request = cmp.Or(marked.Request, t.Request)
+		inside := slices.DeleteFunc(slices.Clone(s.Moves), func(move mine.Move) bool { return !covers(move) })
+		if !asked { // the request is the first that led to work
+			marked = s
+			asked = s.Request != "" && slices.ContainsFunc(inside, func(move mine.Move) bool { return move.Role == mine.Working })
 		}
-		marked.Agent, marked.Session, marked.Project, marked.Dir = t.Agent, t.Session, t.Project, t.Dir
-		marked.Calls, at = append(marked.Calls, inside...), i
-		t.Calls = slices.DeleteFunc(slices.Clone(t.Calls), m.covers)
+		moves, at = append(moves, inside...), i
+		sketches[i] = s.With(slices.DeleteFunc(slices.Clone(s.Moves), covers))
 	}
-	if len(marked.Calls) == 0 {
-		return turns
+	if len(moves) == 0 {
+		return sketches
 	}
-	return slices.Insert(turns, at, marked)
+	marked = marked.With(moves)
+	marked.Marked, marked.Label = true, m.Name
+	return slices.Insert(sketches, at, marked)
 }
 
-func (m Mark) covers(c mine.Call) bool { return !c.Start.Before(m.Began) && !c.Start.After(m.Ended) }
-
 // session decides whose work a mark is, since others may have been going on too:
-// the session that set it, or else the busiest in its folder.
-func (m Mark) session(turns []mine.Turn) (best string) {
-	const clockSlack = time.Minute // a call is logged before it reaches SoloFlow
-	const named, setIt, nearby = 1 << 24, 1 << 20, 1 << 16
-	bonus, work := map[string]int{}, map[string]int{}
-	for _, t := range turns {
-		for _, c := range t.Calls {
-			if m.covers(c) && isWork(c) {
-				work[t.Session]++
-			}
-			if !c.Start.After(m.Ended) && c.Start.After(m.Began.Add(-clockSlack)) && isOwn(c, "skill") {
-				bonus[t.Session] |= setIt
-			}
+// the session that it names, or that set it, or else the busiest in its folder.
+func (m Mark) session(sketches []*mine.Sketch) (best string) {
+	const clockSlack = 60_000 // a call is logged before it reaches SoloFlow
+	const setIt, nearby = 1 << 20, 1 << 16
+	during, bonus, work := m.period(), map[string]int{}, map[string]int{}
+	around := period{during.first - clockSlack, during.last}
+	for _, s := range sketches {
+		if s.Session == m.Session {
+			return m.Session
 		}
-		if t.Session == m.Session {
-			bonus[t.Session] |= named
-		}
-		if t.Dir == "" || Nested(t.Dir, m.Dir) {
-			bonus[t.Session] |= nearby
+		for _, move := range s.Moves {
+			switch {
+			case move.Role == mine.Marking && around.holds(move.Start):
+				bonus[s.Session] |= setIt
+			case move.Role == mine.Working && during.holds(move.Start):
+				if work[s.Session]++; work[s.Session] == 1 && (s.Dir == "" || Nested(s.Dir, m.Dir)) {
+					bonus[s.Session] |= nearby
+				}
+			}
 		}
 	}
 	most := 0
-	for session, merit := range bonus {
-		if merit += work[session]; (work[session] > 0 || merit >= named) && (merit > most || merit == most && session < best) {
+	for session, merit := range work {
+		if merit += bonus[session]; bonus[session] > 0 && (merit > most || merit == most && session < best) {
 			best, most = session, merit
 		}
 	}

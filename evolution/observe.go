@@ -1,8 +1,8 @@
 package evolution
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"soloflow.invalid/soloflow.git/evolution/mine"
@@ -16,60 +16,37 @@ type Observed struct {
 	Since     time.Time `json:"since,omitzero"` // the last clear
 }
 
-// observe returns the turns as the miner should see them, oldest first.
-func observe(all []mine.Turn, since time.Time, marks []Mark) (turns []mine.Turn, o Observed) {
-	sessions := map[string]bool{}
-	for _, t := range all {
-		t.Calls = withoutOwn(t.Calls)
-		// A session that is asked for by name may be from before the last clear.
-		if !slices.ContainsFunc(marks, func(m Mark) bool { return m.Session == t.Session && m.Began.IsZero() }) {
-			for len(t.Calls) > 0 && t.Calls[0].Start.Before(since) {
-				t.Calls = t.Calls[1:]
-			}
-		}
-		if len(t.Calls) > 0 {
-			turns, sessions[t.Session] = append(turns, t), true
-			o.Calls += len(t.Calls)
-		}
+// observe returns the sketches as the miner should see them, oldest first.
+func observe(all []*mine.Sketch, since time.Time, marks []Mark) ([]*mine.Sketch, Observed) {
+	// A session that is asked for by name may be from before the last clear.
+	named := map[string]bool{}
+	for _, m := range marks {
+		named[m.Session] = named[m.Session] || m.Began.IsZero()
 	}
-	slices.SortStableFunc(turns, func(a, b mine.Turn) int { return a.Calls[0].Start.Compare(b.Calls[0].Start) })
-	for _, m := range slices.Backward(marks) { // of two that overlap, the later is meant
-		if !m.Ended.IsZero() {
-			turns = m.gather(turns)
-		}
-	}
-	o.Sessions, o.Since = len(sessions), since
-	return turns, o
-}
-
-// withoutOwn sets aside SoloFlow's tools, and the steps that an agent did for a
-// workflow between taking and reporting them: the workflow itself is observed.
-func withoutOwn(calls []mine.Call) []mine.Call {
-	if !slices.ContainsFunc(calls, func(c mine.Call) bool { return c.Kind == mine.Tool && isOwn(c, "") }) {
-		return calls
-	}
-	calls = slices.Clone(calls)
-	taken := -1
-	for i, c := range calls {
-		if c.Kind != mine.Tool || !isOwn(c, "") {
+	sketches, sessions, calls, cleared := make([]*mine.Sketch, 0, len(all)), map[string]bool{}, 0, firstMilli(since)
+	for _, s := range all {
+		from := slices.IndexFunc(s.Moves, func(m mine.Move) bool { return m.Start >= cleared || named[s.Session] })
+		if from < 0 {
 			continue
 		}
-		calls[i].Kind = mine.Read
-		if isOwn(c, "report") {
-			for j := taken + 1; j < i; j++ {
-				calls[j].Kind = mine.Read
-			}
+		if from > 0 {
+			s = s.With(s.Moves[from:])
 		}
-		if isOwn(c, "run") || isOwn(c, "report") {
-			taken = i
+		sketches, sessions[s.Session], calls = append(sketches, s), true, calls+len(s.Moves)
+	}
+	slices.SortFunc(sketches, func(a, b *mine.Sketch) int {
+		if order := cmp.Compare(a.Moves[0].Start, b.Moves[0].Start); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.Request, b.Request)) // whichever was indexed first
+	})
+	for _, m := range slices.Backward(marks) { // of two that overlap, the later is meant
+		if !m.Ended.IsZero() {
+			sketches = m.gather(sketches)
 		}
 	}
-	return calls
+	return sketches, Observed{Sessions: len(sessions), Calls: calls, Since: since}
 }
 
-// isOwn reports whether a call is to a SoloFlow tool or command whose name starts with prefix.
-func isOwn(c mine.Call, prefix string) bool {
-	return strings.Contains(c.Tool, "soloflow_"+prefix) || c.Kind == mine.Shell && strings.HasPrefix(c.Arg, "soloflow-mcp "+prefix)
-}
-
-func isWork(c mine.Call) bool { return c.Kind != mine.Read && !isOwn(c, "") }
+// firstMilli returns the first Unix millisecond that is not before t.
+func firstMilli(t time.Time) int64 { return t.Add(time.Millisecond - 1).UnixMilli() }

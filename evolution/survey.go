@@ -49,8 +49,8 @@ type dismissal struct {
 	at   time.Time
 }
 
-// Survey mines turns and the recorded workflows. Extra marks count as if stored.
-func (s *Store) Survey(ctx context.Context, turns []mine.Turn, extra ...Mark) (v Survey, err error) {
+// Survey mines sketches and the recorded workflows. Extra marks count as if stored.
+func (s *Store) Survey(ctx context.Context, sketches []*mine.Sketch, extra ...Mark) (v Survey, err error) {
 	var (
 		cleared    time.Time
 		marks      []Mark
@@ -78,10 +78,10 @@ func (s *Store) Survey(ctx context.Context, turns []mine.Turn, extra ...Mark) (v
 	if err != nil {
 		return v, err
 	}
-	turns, v.Observed = observe(turns, cleared, slices.Concat(marks, extra))
+	sketches, v.Observed = observe(sketches, cleared, slices.Concat(marks, extra))
 	v.Observed.Workflows = workflows
 	v.Open = slices.DeleteFunc(marks, func(m Mark) bool { return !m.Ended.IsZero() })
-	for _, p := range mine.Mine(turns) {
+	for _, p := range mine.Mine(sketches) {
 		v.Routines = append(v.Routines, Routine{Pattern: p})
 	}
 	slices.SortStableFunc(v.Routines, func(a, b Routine) int { return mine.Compare(a.Pattern, b.Pattern) })
@@ -165,7 +165,7 @@ func (v Survey) Find(name string) (Routine, error) {
 func (v Survey) MarkedBy(m Mark) (Routine, bool) {
 	i := slices.IndexFunc(v.Routines, func(r Routine) bool {
 		return r.Label == m.Name && slices.ContainsFunc(r.Occurrences, func(o mine.Occurrence) bool {
-			return o.Marked && m.covers(mine.Call{Start: o.At}) && (o.Session == m.Session || !m.Began.IsZero())
+			return o.Marked && m.period().holds(o.At.UnixMilli()) && (o.Session == m.Session || !m.Began.IsZero())
 		})
 	})
 	if i < 0 {

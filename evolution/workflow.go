@@ -145,7 +145,7 @@ func workflowRoutine(shape string, runs []Workflow) Routine {
 			byID[strings.ToLower(step.Get("id").Str)] = step
 		}
 		turns[i] = mine.Turn{
-			Agent: "soloflow", Session: w.ID, Project: w.Project, Request: cmp.Or(definition.Get("description").Str, definition.Get("name").Str),
+			Session: w.ID, Project: w.Project, Request: cmp.Or(definition.Get("description").Str, definition.Get("name").Str),
 		}
 		for _, wanted := range steps {
 			step := byID[strings.ToLower(wanted.Get("id").Str)]

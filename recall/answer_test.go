@@ -132,17 +132,3 @@ func TestSearchRanksByRelevanceThenRecencyAndIgnoresItself(t *testing.T) {
 	}
 	m.want(order, []string{"recent", "old", "passing"})
 }
-
-func TestWalkGivesEachCallOnce(t *testing.T) {
-	m := newMachine(t)
-	start := logs.Millis(m.clock.UnixMilli())
-	m.claude("a", "/work/shop").user("test").tool("Bash", object{"command": "go test"}, "FAIL", true).copyAs("fork").user("again").sync()
-	var calls []logs.Call
-	m.check(m.Walk(t.Context(), func(h recall.History) error {
-		for _, turn := range h.Turns {
-			calls = append(calls, turn.Calls...)
-		}
-		return nil
-	}))
-	m.want(calls, []logs.Call{{Start: start + 2000, End: start + 3000, Kind: logs.Shell, Tool: "Bash", Input: "go test", Failure: "FAIL"}})
-}

@@ -19,27 +19,6 @@ type History struct {
 	Turns []logs.Turn
 }
 
-// Walk calls f for every session, holding one at a time in memory. A turn that
-// a fork or a compaction copied is given once.
-func (x *Index) Walk(ctx context.Context, f func(History) error) error {
-	return x.db.Read(ctx, func(tx *sqlite.Tx) error {
-		sessions, err := loadSessions(tx, "opening != ''")
-		if err != nil {
-			return err
-		}
-		for _, s := range sessions {
-			h, err := history(tx, s)
-			if err == nil {
-				err = f(h)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
 // History returns one session, given its id or either end of that.
 func (x *Index) History(ctx context.Context, id string) (h History, err error) {
 	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {

@@ -43,7 +43,7 @@ func kindOf(tool string) mine.Kind {
 func judge(t *testing.T, label string, sessions []historytest.Session) historytest.Verdict {
 	t.Helper()
 	var proposals []historytest.Proposal
-	for _, p := range mine.Mine(turnsOf(sessions)) {
+	for _, p := range mined(turnsOf(sessions)) {
 		if p.Worthwhile {
 			proposal := historytest.Proposal{Name: fmt.Sprintf("%s ×%d %q", p.Name, len(p.Occurrences), texts(p)), Occurrences: len(p.Occurrences)}
 			for _, s := range p.Steps {
@@ -135,7 +135,7 @@ func BenchmarkMine(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			turns := turnsOf(sessions)
 			for b.Loop() {
-				mine.Mine(turns)
+				mined(turns)
 			}
 		})
 	}

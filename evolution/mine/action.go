@@ -30,16 +30,10 @@ type action struct {
 	source   bool   // an edit of source code
 	risk     Risk
 
-	numbered bool
+	// A history fills these in.
 	features [levels]feature
-}
-
-func (a *action) descriptions() [levels]string {
-	d := [levels]string{fine: a.key + "\x00" + a.shape, keyed: a.key, broad: a.key}
-	if a.source {
-		d[broad] = "edit"
-	}
-	return d
+	events int32 // how many it has, before any is tidied away
+	subject  int32 // numbers the key with one of its subjects, in [history.separateSubjects]
 }
 
 func (a *action) distinctFeatures() iter.Seq2[int, feature] {
@@ -63,29 +57,29 @@ func (a *action) leastShare() float64 {
 }
 
 // actionsOf returns a call's actions: one, or one for each command of a shell line.
-func actionsOf(call Call, dir string) []*action {
+func actionsOf(call Call, dir string) []action {
 	call.Arg = redact.Text(call.Arg)
 	switch call.Kind {
 	case Shell:
-		var actions []*action
+		var actions []action
 		for _, c := range split(call.Arg, dir) {
 			actions = append(actions, c.action(dir))
 		}
 		return actions
 	case Edit:
-		return []*action{editAction(call.Arg, dir)}
+		return []action{editAction(call.Arg, dir)}
 	default:
 		key := toolKey(call.Tool)
-		return []*action{{kind: Tool, class: toolClass(toolWords(key)), key: key, risk: toolRisk(toolWords(key))}}
+		return []action{{kind: Tool, class: toolClass(toolWords(key)), key: key, risk: toolRisk(toolWords(key))}}
 	}
 }
 
 // editAction keys an edit by folder and extension. A file at the top of a project,
 // such as CHANGELOG.md, is one of a kind and is keyed by name.
-func editAction(file, dir string) *action {
+func editAction(file, dir string) action {
 	file = relative(file, dir)
 	folder, name := path.Split(file)
-	a := &action{kind: Edit, class: supporting, key: "edit " + file, shape: name, source: isSource(name)}
+	a := action{kind: Edit, class: supporting, key: "edit " + file, shape: name, source: isSource(name)}
 	if ext := path.Ext(name); ext != "" && (folder != "" || a.source) {
 		// A folder made for the occasion, as in migrations/0042_orders/, is a value.
 		if top, _, nested := strings.Cut(folder, "/"); nested && hasDigit(folder[len(top):]) {

@@ -13,7 +13,7 @@ const absent = -1
 type cluster struct {
 	slots   []slot
 	matches []*match
-	marked  *Turn
+	marked  *Sketch
 }
 
 // slot is a step: the feature that its events share, and one of their actions.

@@ -17,7 +17,7 @@ const wholeLine = -1
 // instance is a step as it was done once, with the fields in which values stand.
 type instance struct {
 	call    Call
-	action  *action
+	action  action
 	command command // of a shell step
 	fields  []field
 }
@@ -66,11 +66,13 @@ func newInstance(call Call, part int, dir string) *instance {
 	in := &instance{call: call}
 	switch call.Kind {
 	case Shell:
-		if in.command = (command{body: parse(call.Arg)}); part != wholeLine {
+		if part == wholeLine {
+			in.command.body = parse(call.Arg)
+		} else {
 			in.command = split(call.Arg, dir)[part]
 		}
 		if len(in.command.body) == 0 {
-			in.action = &action{kind: Shell}
+			in.action = action{kind: Shell}
 			break
 		}
 		in.action = in.command.action(dir)
@@ -81,7 +83,7 @@ func newInstance(call Call, part int, dir string) *instance {
 	case Edit:
 		in.action, in.fields = editAction(call.Arg, dir), []field{{value: relative(call.Arg, dir)}}
 	case Prompt:
-		in.action, in.fields = &action{kind: Prompt}, []field{{value: call.Arg}}
+		in.action, in.fields = action{kind: Prompt}, []field{{value: call.Arg}}
 		if strings.Contains(call.Arg, "${{") { // a parameter must not cut into an expression
 			in.fields[0].id = call.Arg
 		}

@@ -1,10 +1,10 @@
 // Package mine finds the routines in a history of tool calls.
 //
 // A shell line is split into commands, and each command or edit is reduced to a
-// key that ignores its arguments. Pairs of keys that meet more often than chance
-// would have it are grown into patterns, across unrelated calls, dropped steps
-// and swapped ones. What varies between a pattern's occurrences becomes its
-// parameters.
+// key that ignores its arguments: that makes a [Sketch] of a [Turn]. Pairs of keys
+// that meet more often than chance would have it are grown into patterns, across
+// unrelated calls, dropped steps and swapped ones. What varies between a pattern's
+// occurrences becomes its parameters.
 //
 // The package is pure, and the same history gives the same patterns. No call
 // belongs to two patterns. Nothing from a log is ever run, and secrets are masked.
@@ -13,7 +13,10 @@ package mine
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
 // Kind is the sort of thing that a call does.
@@ -41,7 +44,6 @@ type Call struct {
 
 // Turn is what an agent did for one request.
 type Turn struct {
-	Agent   string
 	Session string
 	Project string
 	Dir     string // paths below it are made relative
@@ -49,18 +51,24 @@ type Turn struct {
 	Calls   []Call
 	// OneShell says that a cd holds for the calls after it.
 	OneShell bool
-	// Marked says that the user pointed at this turn as a routine, so that it
-	// makes a pattern alone. Label is the name that they gave it, if any.
-	Marked bool
-	Label  string
 }
 
 // Mine returns the patterns in a history, which is given oldest first, ranked by [Compare].
-func Mine(turns []Turn) []Pattern {
-	h := newHistory(turns)
-	var patterns []Pattern
-	for _, c := range h.search() {
-		patterns = append(patterns, h.describe(c))
+func Mine(sketches []*Sketch) []Pattern {
+	var group sync.WaitGroup
+	var said spoken
+	group.Go(func() { said = countSpoken(sketches) })
+	h := newHistory(sketches)
+	clusters := h.search()
+	patterns := make([]Pattern, len(clusters))
+	for i, c := range clusters {
+		group.Go(func() { patterns[i] = c.describe() })
+	}
+	group.Wait()
+	for i, c := range clusters {
+		p := &patterns[i]
+		p.Worthwhile = c.marked != nil || h.worthwhile(c, *p)
+		p.Name = said.name(c, *p)
 	}
 	slices.SortStableFunc(patterns, Compare)
 	return patterns
@@ -96,13 +104,12 @@ func Align(turns []Turn) Pattern {
 	columns := make([]column, len(turns[0].Calls))
 	failures := make([][]Failure, len(columns))
 	for _, turn := range turns {
-		o := newOccurrence(&turn, turn.Calls[0])
-		o.Calls = len(turn.Calls)
+		o := Occurrence{Session: turn.Session, Project: redact.Text(turn.Project), At: turn.Calls[0].Start, Calls: len(turn.Calls), request: turn.Request}
 		for i, call := range turn.Calls {
 			columns[i] = append(columns[i], newInstance(call, wholeLine, turn.Dir))
 			if o.Failed = o.Failed || call.Failed; !call.Failed {
 				o.Needed++
-			} else if f := (Failure{Error: headline(call.Error)}); !slices.Contains(failures[i], f) {
+			} else if f := (Failure{Error: call.headline()}); !slices.Contains(failures[i], f) {
 				failures[i] = append(failures[i], f)
 			}
 		}

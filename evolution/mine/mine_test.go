@@ -2,6 +2,7 @@ package mine_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -52,9 +53,14 @@ func thrice(steps ...string) (runs [][]string) {
 	return runs
 }
 
+// mined mines turns by way of their encoded sketches, as the product does.
+func mined(turns []mine.Turn) []mine.Pattern {
+	return mine.Mine(mine.Decode(mine.Encode(mine.Sketches(turns))))
+}
+
 func only(t *testing.T, turns []mine.Turn) mine.Pattern {
 	t.Helper()
-	patterns := mine.Mine(turns)
+	patterns := mined(turns)
 	if len(patterns) != 1 {
 		for _, p := range patterns {
 			t.Log(texts(p))
@@ -154,7 +160,7 @@ func TestACdHoldsInOneShell(t *testing.T) {
 
 func TestPausesEndRuns(t *testing.T) {
 	t.Parallel()
-	if got := mine.Mine(history(thrice("buf lint", "buf push", "…", "helm lint", "helm package")...)); len(got) != 2 {
+	if got := mined(history(thrice("buf lint", "buf push", "…", "helm lint", "helm package")...)); len(got) != 2 {
 		t.Errorf("steps that a pause always separates gave %d patterns, want 2", len(got))
 	}
 	runs := thrice("buf lint", "buf push", "helm lint")
@@ -194,7 +200,7 @@ func TestOptionalStepsAndFailures(t *testing.T) {
 func TestRoutinesThatBeginAlikeStayApart(t *testing.T) {
 	t.Parallel()
 	stem := []string{"docker login", "docker build -t a:<v> .", "docker push a:<v>"}
-	patterns := mine.Mine(history(slices.Concat(
+	patterns := mined(history(slices.Concat(
 		thrice(append(stem, "helm upgrade a", "helm test a")...), thrice(append(stem, "fly deploy", "fly status")...))...))
 	if len(patterns) != 2 || len(patterns[0].Steps) != 5 || len(patterns[1].Steps) != 5 {
 		t.Errorf("want two routines of five steps: %+v", patterns)
@@ -204,8 +210,10 @@ func TestRoutinesThatBeginAlikeStayApart(t *testing.T) {
 func TestAMarkedTurnIsAPatternAlone(t *testing.T) {
 	t.Parallel()
 	turns := history([]string{"ls", "npm version 2.4.1", "!npm publish", "npm login", "npm publish", "git tag v2.4.1", "gh issue close 812"})
-	turns[0].Marked, turns[0].Label, turns[0].Request = true, "Ship It", "release, and close 812"
-	p := only(t, turns)
+	turns[0].Request = "release, and close 812"
+	sketches := mine.Sketches(turns)
+	sketches[0].Marked, sketches[0].Label = true, "Ship It"
+	p := mine.Mine(sketches)[0]
 	want := []string{"npm version {version}", "npm login", "npm publish", "git tag v{version}", "gh issue close {number}"}
 	if diff := cmp.Diff(want, texts(p)); diff != "" || p.Name != "ship-it" || !p.Worthwhile {
 		t.Errorf("%s, worthwhile %v\n%s", p.Name, p.Worthwhile, diff)
@@ -277,10 +285,16 @@ func TestValuesThatWouldBeCodeMakeNoCommand(t *testing.T) {
 	}
 }
 
-func TestMiningIsRepeatable(t *testing.T) {
+func TestMiningIsRepeatableAndEncodingChangesNothing(t *testing.T) {
 	t.Parallel()
 	turns := turnsOf(historytest.Generate(historytest.Options{Seed: 1, Sessions: 100, Routines: 28, Compound: 0.3}))
-	if diff := cmp.Diff(mine.Mine(turns), mine.Mine(turns)); diff != "" {
+	sketches, everything := mine.Sketches(turns), cmp.Exporter(func(reflect.Type) bool { return true })
+	patterns := mine.Mine(sketches)
+	if diff := cmp.Diff(patterns, mine.Mine(sketches), everything); diff != "" {
+		t.Error(diff)
+	}
+	slices.Reverse(sketches) // a clock can go back
+	if diff := cmp.Diff(sketches, mine.Decode(mine.Encode(sketches)), everything); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -294,9 +308,11 @@ func FuzzShell(f *testing.F) {
 	f.Add("cat <<E | psql a && b\nx\nE", "env -u; timeout 1; python -m; ssh h")
 	f.Fuzz(func(t *testing.T, a, b string) {
 		turns := history([]string{a, "frob"}, []string{b, "frob"}, []string{a, b})
-		patterns := append(mine.Mine(turns), mine.Align(history([]string{"x;" + a}, []string{"x;" + b})))
-		turns[2].Marked, turns[2].OneShell = true, true
-		for _, p := range append(patterns, mine.Mine(turns)...) {
+		patterns := append(mined(turns), mine.Align(history([]string{"x;" + a}, []string{"x;" + b})))
+		turns[2].OneShell = true
+		sketches := mine.Sketches(turns)
+		sketches[len(sketches)-1].Marked = true
+		for _, p := range append(patterns, mine.Mine(sketches)...) {
 			for _, step := range p.Steps {
 				if _, err := syntax.NewParser().Parse(strings.NewReader(step.Command), ""); err != nil || strings.Contains(step.Command, "\x00") {
 					t.Errorf("%q: %v", step.Command, err)
@@ -314,7 +330,7 @@ func ExampleMine() {
 			{Kind: mine.Shell, Arg: "npm publish 2>&1 | tail -3"},
 		}})
 	}
-	p := mine.Mine(turns)[0]
+	p := mine.Mine(mine.Sketches(turns))[0]
 	fmt.Println(p.Name, p.Parameters[0].Examples)
 	for _, step := range p.Steps {
 		fmt.Printf("%s | %s | risk %q\n", step.Text, step.Command, step.Risk)

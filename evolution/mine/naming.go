@@ -19,16 +19,22 @@ const (
 	maxTriggers = 3
 )
 
-// clip returns text on one line, masked and cut to [maxLine] letters.
-func clip(text string) string {
+// opening returns as much of a text as is worth reading, masked.
+func opening(text string) string {
 	text = redact.Text(text)
-	return prose.Cut(prose.OneLine(text[:min(len(text), 8*maxLine)]), maxLine)
+	return text[:min(len(text), 8*maxLine)]
 }
 
-// headline returns the line of a failed call's output that says what went wrong.
-func headline(output string) string {
+// clip returns text on one line, masked and cut to [maxLine] letters.
+func clip(text string) string { return prose.Cut(prose.OneLine(opening(text)), maxLine) }
+
+// headline returns the line of a call's output that says what went wrong, if it failed.
+func (call Call) headline() string {
+	if !call.Failed {
+		return ""
+	}
 	first := ""
-	for line := range strings.Lines(redact.Text(output)) {
+	for line := range strings.Lines(redact.Text(call.Error)) {
 		lower := strings.ToLower(strings.TrimSpace(line))
 		switch {
 		case lower == "" || strings.HasPrefix(lower, "exit code"):
@@ -47,7 +53,7 @@ func triggers(occurrences []Occurrence) []string {
 	var requests []string
 	recurring := map[string]int{}
 	for _, o := range slices.Backward(occurrences[max(len(occurrences)-maxCompared, 0):]) {
-		line, _, _ := strings.Cut(strings.TrimSpace(o.Request), "\n")
+		line, _, _ := strings.Cut(strings.TrimSpace(o.request), "\n")
 		line = clip(line)
 		words := contentWords(line)
 		for _, word := range words {
@@ -81,15 +87,20 @@ func contentWords(request string) (words []string) {
 	return words
 }
 
+// namingWords returns the content words of a request that could be part of a name.
+func namingWords(request string) string {
+	return strings.Join(slices.DeleteFunc(contentWords(request), func(word string) bool { return len(word) < 2 || Slug(word) != word }), " ")
+}
+
 // name says what a pattern is for, since Codex shows its model nothing else of a
 // skill: the words with which the user asks for it, then its leading step.
-func (h *history) name(c *cluster, p Pattern) string {
+func (said spoken) name(c *cluster, p Pattern) string {
 	if name := Slug(p.Label); name != "" {
 		return name
 	}
 	var words []string
 	if p.Worthwhile && len(p.Occurrences) > 1 {
-		words = h.askedWith(c)
+		words = said.askedWith(c)
 	}
 	limit := 4
 	if len(words) == 2 {
@@ -110,12 +121,12 @@ func (h *history) name(c *cluster, p Pattern) string {
 }
 
 // askedWith returns up to two words that most requests for a routine have, and few others.
-func (h *history) askedWith(c *cluster) []string {
+func (said spoken) askedWith(c *cluster) []string {
 	counts, first, asked := map[string]int{}, map[string]int{}, map[*trail]bool{}
 	for _, m := range c.matches {
 		if !asked[m.trail] {
 			asked[m.trail] = true
-			for i, word := range contentWords(m.trail.Request) {
+			for i, word := range strings.Fields(m.trail.words) {
 				counts[word]++
 				first[word] = i
 			}
@@ -123,7 +134,7 @@ func (h *history) askedWith(c *cluster) []string {
 	}
 	words := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(word string) bool {
 		n := counts[word]
-		return Slug(word) != word || len(word) < 2 || n < 2 || float64(n) < most*float64(len(asked)) || h.timesSaid(word) > 3*n
+		return n < 2 || float64(n) < most*float64(len(asked)) || said[word] > 3*n
 	})
 	slices.SortStableFunc(words, func(a, b string) int { return cmp.Or(counts[b]-counts[a], first[a]-first[b]) })
 	words = words[:min(len(words), 2)]
@@ -131,19 +142,17 @@ func (h *history) askedWith(c *cluster) []string {
 	return words
 }
 
-// timesSaid counts the requests that hold a word.
-func (h *history) timesSaid(word string) int {
-	if h.spoken == nil {
-		h.spoken = map[string]int{}
-		for _, t := range h.trails {
-			said := splitWords(t.Request[:min(len(t.Request), 8*maxLine)])
-			slices.Sort(said)
-			for _, word := range slices.Compact(said) {
-				h.spoken[word]++
-			}
+// spoken counts the requests that hold each word.
+type spoken map[string]int
+
+func countSpoken(sketches []*Sketch) spoken {
+	said := spoken{}
+	for _, s := range sketches {
+		for word := range strings.SplitSeq(s.words, " ") {
+			said[word]++
 		}
 	}
-	return h.spoken[word]
+	return said
 }
 
 // leadingStep returns the key of the step that the others serve, and theirs.

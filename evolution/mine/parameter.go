@@ -82,11 +82,12 @@ func generalise(columns []column, request string) ([]Step, []Parameter) {
 	// The shortest values go first, so that longer ones are seen to contain them.
 	g := generaliser{alone: len(columns[0]) == 1, request: splitAtoms(request)}
 	bySize := slices.Clone(sites)
-	size := func(s *site) int {
+	size := map[*site]int{}
+	for _, s := range sites {
 		_, core, _ := trim(s.values)
-		return len(core[s.model])
+		size[s] = len(core[s.model])
 	}
-	slices.SortStableFunc(bySize, func(a, b *site) int { return size(a) - size(b) })
+	slices.SortStableFunc(bySize, func(a, b *site) int { return size[a] - size[b] })
 	for _, s := range bySize {
 		s.pieces = g.explain(s, s.values)
 	}

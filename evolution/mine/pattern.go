@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
 const (
@@ -67,17 +65,15 @@ type Failure struct {
 
 // Occurrence is one time that a pattern was done.
 type Occurrence struct {
-	Agent, Session, Project, Request string
+	Session, Project string
 
 	At     time.Time
 	Marked bool
 	Failed bool // it stopped at a step that failed
 	Calls  int  // from its first step to its last, reads and retries included
 	Needed int  // those that were its steps
-}
 
-func newOccurrence(turn *Turn, first Call) Occurrence {
-	return Occurrence{Agent: turn.Agent, Session: turn.Session, Project: redact.Text(turn.Project), Request: turn.Request, At: first.Start, Marked: turn.Marked}
+	request string
 }
 
 // Fingerprint returns a short digest of keys.
@@ -129,18 +125,18 @@ func (p Pattern) distinct(of func(Occurrence) string) []string {
 }
 
 // describe puts a cluster into words.
-func (h *history) describe(c *cluster) Pattern {
+func (c *cluster) describe() Pattern {
 	c.order()
 	p := Pattern{Keys: c.keys()}
 	if c.marked != nil {
-		p.Marked, p.Label = c.marked.Calls[0].Start, clip(c.marked.Label)
+		p.Marked, p.Label = time.UnixMilli(c.marked.Moves[0].Start), clip(c.marked.Label)
 	}
 	for _, m := range c.matches {
 		p.Occurrences = append(p.Occurrences, m.occurrence())
 	}
 	var request string // of a lone occurrence, whose values may show in it
 	if len(c.matches) == 1 {
-		request = p.Last().Request
+		request = p.Last().request
 	}
 	p.Steps, p.Parameters = generalise(c.columns(), request)
 	for i, s := range c.slots {
@@ -149,9 +145,7 @@ func (h *history) describe(c *cluster) Pattern {
 			step.Key = "edit" + strings.TrimPrefix(step.Text, "Edit") // always the same file
 		}
 	}
-	p.Worthwhile = c.marked != nil || h.worthwhile(c, p)
 	p.Triggers = triggers(p.Occurrences)
-	p.Name = h.name(c, p)
 	return p
 }
 
@@ -172,8 +166,7 @@ func (c *cluster) columns() []column {
 		columns[i] = make(column, len(compared))
 		for j, m := range compared {
 			if at := m.at[i]; at != absent {
-				e := m.trail.events[at]
-				columns[i][j] = newInstance(m.trail.Calls[e.call], e.part, m.trail.Dir)
+				columns[i][j] = m.trail.instance(m.trail.events[at])
 			}
 		}
 	}
@@ -183,21 +176,22 @@ func (c *cluster) columns() []column {
 func (m *match) occurrence() Occurrence {
 	lo, hi := m.span()
 	first, last := m.trail.events[lo], m.trail.events[hi]
-	o := newOccurrence(m.trail.Turn, m.trail.Calls[first.call])
-	start, needed := first.call, map[int]bool{}
+	t := m.trail
+	o := Occurrence{Session: t.Session, Project: t.Project, At: time.UnixMilli(t.Moves[first.move].Start), Marked: t.Marked, request: t.Request}
+	start, needed := first.move, map[int32]bool{}
 	for _, at := range m.at {
 		if at == absent {
 			continue
 		}
 		e := m.trail.events[at]
 		if !e.failed {
-			needed[e.call] = true
+			needed[e.move] = true
 		}
 		if e.setback != nil {
-			start = min(start, e.setback.call)
+			start = min(start, e.setback.move)
 		}
 	}
-	o.Failed, o.Calls, o.Needed = last.failed, last.call-start+1, len(needed)
+	o.Failed, o.Calls, o.Needed = last.failed, int(last.move-start+1), len(needed)
 	return o
 }
 

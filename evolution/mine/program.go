@@ -8,23 +8,23 @@ import (
 )
 
 // identify reduces a simple command to its program and subcommand.
-func identify(args []string) *action {
+func identify(args []string) action {
 	args = unwrap(args)
 	program := programName(args[0])
 	if program == "ssh" {
 		if remote := operands(args[1:]); len(remote) > 1 {
 			if inner := strings.Fields(strings.Join(args[slices.Index(args, remote[0])+1:], " ")); len(inner) > 0 {
 				a := identify(inner)
-				return &action{kind: Shell, class: telling, key: "ssh " + a.key, subjects: a.subjects, shape: a.shape, risk: a.risk}
+				return action{kind: Shell, class: telling, key: "ssh " + a.key, subjects: a.subjects, shape: a.shape, risk: a.risk}
 			}
 		}
 	}
 	if isInterpreter(program) { // with no script, or unwrap would have taken it off
-		return &action{kind: Shell, class: chore, key: program, shape: shape(args[1:])}
+		return action{kind: Shell, class: chore, key: program, shape: shape(args[1:])}
 	}
 	words, rest := subcommand(program, args[1:])
 	words = slices.Insert(words, 0, program)
-	a := &action{kind: Shell, class: classify(words, rest), shape: shape(rest), risk: riskOf(words, rest)}
+	a := action{kind: Shell, class: classify(words, rest), shape: shape(rest), risk: riskOf(words, rest)}
 	if i := slices.IndexFunc(rest, isTellingFlag); i >= 0 && a.class != looking && isToolchain(program) {
 		flag, _, _ := strings.Cut(rest[i], "=")
 		words, a.class = append(words, flag), telling

@@ -92,6 +92,9 @@ func quote(text string) string {
 
 // escape makes text literal between double quotes.
 func escape(text string) string {
+	if !strings.ContainsAny(text, "\\\"$`") {
+		return text
+	}
 	return strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace(text)
 }
 

@@ -145,11 +145,11 @@ func (s *splitter) add(stmt *syntax.Stmt) {
 
 func isCd(stmt *syntax.Stmt) bool { return strings.HasPrefix(source(stmt)+" ", "cd ") }
 
-// withFolders returns a turn in which each command says where it ran, if an
+// withFolders returns the calls with each command saying where it ran, if an
 // earlier one had left the project's top folder.
-func (t Turn) withFolders() *Turn {
+func (t Turn) withFolders() []Call {
 	if !t.OneShell || !slices.ContainsFunc(t.Calls, func(c Call) bool { return c.Kind == Shell && strings.Contains(c.Arg, "cd ") }) {
-		return &t
+		return t.Calls
 	}
 	t.Calls = slices.Clone(t.Calls)
 	folder := "."
@@ -164,7 +164,7 @@ func (t Turn) withFolders() *Turn {
 			folder = folderAfter(t.Calls[i].Arg, t.Dir)
 		}
 	}
-	return &t
+	return t.Calls
 }
 
 // folderAfter returns where in dir a line leaves its shell. Outside dir, or where
@@ -239,8 +239,8 @@ func isLooking(stmt *syntax.Stmt) bool {
 
 // action identifies a command by the most telling program in it. One that only
 // looks, but keeps what it saw in a file, counts as writing that file.
-func (c command) action(dir string) *action {
-	best := &action{kind: Shell}
+func (c command) action(dir string) action {
+	best := action{kind: Shell}
 	var risk Risk
 	all := calls(c.body...)
 	for _, args := range all {

@@ -34,7 +34,7 @@ func learn(runs ...[]string) skill.Skill {
 		}
 		turns = append(turns, turn)
 	}
-	return skill.Skill{Pattern: mine.Mine(turns)[0], Description: "Ships."}
+	return skill.Skill{Pattern: mine.Mine(mine.Sketches(turns))[0], Description: "Ships."}
 }
 
 type fataler interface {
@@ -105,7 +105,7 @@ func TestTextFromLogsStaysText(t *testing.T) {
 		var turns []mine.Turn
 		for i := range rapid.IntRange(1, 3).Draw(t, "runs") {
 			arguments, _ := json.Marshal(map[string]string{constant: text()})
-			turns = append(turns, mine.Turn{Session: fmt.Sprint(i), Project: text(), Request: text(), Marked: true, Label: label, Calls: []mine.Call{
+			turns = append(turns, mine.Turn{Session: fmt.Sprint(i), Project: text(), Request: text(), Calls: []mine.Call{
 				{Kind: mine.Shell, Arg: "frob push " + singleQuoted(constant), Failed: true, Error: text()},
 				{Kind: mine.Edit, Arg: "conf/" + text() + ".yaml"},
 				{Kind: mine.Shell, Arg: "frob push " + singleQuoted(constant) + " --to " + singleQuoted(text())},
@@ -113,7 +113,11 @@ func TestTextFromLogsStaysText(t *testing.T) {
 				{Kind: mine.Shell, Arg: text()},
 			}})
 		}
-		s := skill.Skill{Pattern: mine.Mine(turns)[0], Description: "Use it " + turns[0].Request}
+		sketches := mine.Sketches(turns)
+		for _, s := range sketches {
+			s.Marked, s.Label = true, label
+		}
+		s := skill.Skill{Pattern: mine.Mine(sketches)[0], Description: "Use it " + turns[0].Request}
 		files := render(t, s)
 		for name, content := range files {
 			if strings.Contains(strings.ToLower(content), strings.ToLower(secret[4:])) {

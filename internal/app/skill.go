@@ -138,7 +138,7 @@ func (a *App) endSpan(ctx context.Context, caller Caller, r SkillRequest) (Skill
 	if err != nil {
 		return SkillResult{}, err
 	}
-	survey, err := o.store.Survey(ctx, o.turns)
+	survey, err := o.store.Survey(ctx, o.sketches)
 	routine, ok := survey.MarkedBy(mark)
 	if !ok {
 		return SkillResult{Name: mark.Name, Next: skillCall(caller, "queue", ""), Message: "The span is closed, but no agent's log shows a command, " +

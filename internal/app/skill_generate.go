@@ -26,7 +26,7 @@ func (a *App) draftSkill(ctx context.Context, caller Caller, r SkillRequest) (Sk
 		}
 		marks = append(marks, evolution.Mark{Name: r.Name, Dir: a.project(), Session: r.Session, Ended: a.Env.Now()})
 	}
-	survey, err := o.store.Survey(ctx, o.turns, marks...)
+	survey, err := o.store.Survey(ctx, o.sketches, marks...)
 	if err != nil {
 		return SkillResult{}, err
 	}

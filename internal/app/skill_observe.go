@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,11 +49,11 @@ func (o outcome) forEvolution() evolution.Workflow {
 
 // observation is the agents' work, ready to be surveyed.
 type observation struct {
-	store   *evolution.Store
-	index   *recall.Index
-	status  recall.Status
-	turns   []mine.Turn
-	backlog string // says what has not been observed yet
+	store    *evolution.Store
+	index    *recall.Index
+	status   recall.Status
+	sketches []*mine.Sketch
+	backlog  string // says what has not been observed yet
 }
 
 // observe waits for a backlog of logs and workflows only if opts has no patience, as on the command line.
@@ -73,20 +74,20 @@ func (a *App) observe(ctx context.Context, caller Caller, opts recall.SyncOption
 	if o.status.Pending > 0 {
 		o.backlog = join(o.backlog, "Still reading "+prose.Counted(o.status.Pending, "older log")+"; ask again in a moment.")
 	}
-	zone := a.Env.Now().Location()
-	err = o.index.Walk(ctx, func(h recall.History) error {
-		if h.Automated { // a workflow's sub-agent; the workflow itself is observed
-			return nil
-		}
-		for _, t := range h.Turns {
-			o.turns = append(o.turns, mine.Turn{
-				Agent: h.Agent, Session: h.ID, Project: h.Project, Dir: h.Dir, Request: t.Request, Calls: minedCalls(t.Calls, zone),
-				OneShell: (h.Agent == "claude" || h.Agent == "hermes") && t.Request != "", // a sub-agent starts afresh each time
-			})
-		}
-		return nil
-	})
+	batches, err := recall.Derive(ctx, o.index, recall.Derivation[[]*mine.Sketch]{Edition: mine.Edition(), Make: sketchWork, Read: mine.Decode})
+	o.sketches = slices.Concat(batches...)
 	return o, err
+}
+
+func sketchWork(work []recall.Work) []byte {
+	turns := make([]mine.Turn, len(work))
+	for i, w := range work {
+		turns[i] = mine.Turn{
+			Session: w.Session, Project: w.Project, Dir: w.Dir, Request: w.Request, Calls: minedCalls(w.Calls),
+			OneShell: (w.Agent == "claude" || w.Agent == "hermes") && w.Request != "", // a sub-agent starts afresh each time
+		}
+	}
+	return mine.Encode(mine.Sketches(turns))
 }
 
 func (a *App) survey(ctx context.Context, caller Caller, opts recall.SyncOptions) (observation, evolution.Survey, error) {
@@ -94,7 +95,7 @@ func (a *App) survey(ctx context.Context, caller Caller, opts recall.SyncOptions
 	if err != nil {
 		return o, evolution.Survey{}, err
 	}
-	survey, err := o.store.Survey(ctx, o.turns)
+	survey, err := o.store.Survey(ctx, o.sketches)
 	for i, r := range survey.Routines {
 		if r.State == evolution.Proposed && r.Definition != nil && a.templatePath(r.Name) != "" {
 			survey.Routines[i].State = evolution.Seen // the user has kept it already
@@ -113,11 +114,11 @@ func (a *App) templatePath(name string) string {
 	return ""
 }
 
-func minedCalls(logged []logs.Call, zone *time.Location) []mine.Call {
+func minedCalls(logged []logs.Call) []mine.Call {
 	calls := make([]mine.Call, 0, len(logged))
 	for _, c := range logged {
 		call := mine.Call{
-			Kind: mine.Read, Tool: c.Tool, Arg: c.Input, Start: c.Start.Time().In(zone), End: c.End.Time(), Failed: !c.OK, Error: c.Failure,
+			Kind: mine.Read, Tool: c.Tool, Arg: c.Input, Start: c.Start.Time(), End: c.End.Time(), Failed: !c.OK, Error: c.Failure,
 		}
 		switch {
 		case c.Kind == logs.Plan, c.Pending != "" && !c.OK && c.Kind != logs.MCP: // bookkeeping, or with no outcome yet
@@ -140,10 +141,10 @@ func minedCalls(logged []logs.Call, zone *time.Location) []mine.Call {
 
 // lastSession returns the session that worked most recently in or around dir, if any.
 func (o observation) lastSession(dir string) (id string) {
-	var latest time.Time
-	for _, t := range o.turns {
-		if n := len(t.Calls); n > 0 && t.Calls[n-1].Start.After(latest) && evolution.Nested(t.Dir, dir) {
-			id, latest = t.Session, t.Calls[n-1].Start
+	var latest int64
+	for _, s := range o.sketches {
+		if at := s.Moves[len(s.Moves)-1].Start; at > latest && evolution.Nested(s.Dir, dir) {
+			id, latest = s.Session, at
 		}
 	}
 	return id

@@ -102,7 +102,7 @@ func (a *App) Propose(ctx context.Context, caller Caller, r ProposeRequest) (Pro
 		return ProposeResult{}, err
 	}
 	if r.Project != "" {
-		if survey.Routines, err = a.inProject(survey.Routines, o.turns, r.Project); err != nil {
+		if survey.Routines, err = a.inProject(survey.Routines, o.sketches, r.Project); err != nil {
 			return ProposeResult{}, err
 		}
 	}
@@ -119,7 +119,7 @@ func (a *App) Propose(ctx context.Context, caller Caller, r ProposeRequest) (Pro
 }
 
 // inProject returns the routines that occurred in a project, given its name or folder.
-func (a *App) inProject(routines []evolution.Routine, turns []mine.Turn, project string) ([]evolution.Routine, error) {
+func (a *App) inProject(routines []evolution.Routine, sketches []*mine.Sketch, project string) ([]evolution.Routine, error) {
 	if project == "." || strings.ContainsAny(project, `/\`) {
 		dir := a.fromHome(project)
 		if !filepath.IsAbs(dir) {
@@ -130,8 +130,8 @@ func (a *App) inProject(routines []evolution.Routine, turns []mine.Turn, project
 	isIt := func(name string) bool { return strings.EqualFold(name, project) }
 	routines = slices.DeleteFunc(routines, func(r evolution.Routine) bool { return !slices.ContainsFunc(r.Projects(), isIt) })
 	var known []string
-	for _, t := range turns {
-		known = append(known, t.Project)
+	for _, s := range sketches {
+		known = append(known, s.Project)
 	}
 	if slices.Sort(known); len(routines) == 0 && len(known) > 0 && !slices.ContainsFunc(known, isIt) {
 		return nil, fault.New(fault.NotFound, "no session is in a project called %q", project).WithHint("%s", fault.Suggest(project, slices.Compact(known)))
