@@ -9,7 +9,6 @@ import (
 	_ "time/tzdata"
 
 	"soloflow.invalid/soloflow.git/recall"
-	"soloflow.invalid/soloflow.git/recall/logs"
 )
 
 func TestWorkIsDatedByItsTurns(t *testing.T) {

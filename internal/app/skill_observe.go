@@ -23,7 +23,7 @@ func (a *App) skillStore(ctx context.Context) (*evolution.Store, error) {
 // observations is the learner that shows finished workflows to evolution.
 func observations(store *evolution.Store) learner {
 	return learner{
-		name: "evolution", patience: 200 * time.Millisecond, command: []string{"skill", "status"}, cursor: store.Cursor,
+		name: "evolution", patience: 20 * time.Millisecond, command: []string{"skill", "status"}, cursor: store.Cursor,
 		learn: func(ctx context.Context, _ int64, finished []outcome) error {
 			var workflows []evolution.Workflow
 			for _, o := range finished {
