@@ -115,10 +115,14 @@ func TestExpressions(t *testing.T) {
 		`${{ [steps.build-x.output.big] }}`:                                 `[12345678901234567890]`,
 		`${{ [lines(""), lines(nil), lines("a b\r\n\nc")] }}`:               `[[],[],["a b","c"]]`,
 		`${{ [inputs.count == 3, 2 < inputs.count, inputs.count == "3"] }}`: `[true,true,false]`,
-		`${{ let r = 1..2000; all(r, all(r, all(r, # > 0))) }}`:             "over the limit of 10000000 rounds",
-		`${{ inputs.zip.code }}`:                                            `text has no "code"`,
+		`${{ [inputs.count == inputs.n, inputs.count > -1, inputs.count in [1, 3], inputs.count not in 1..2, "x" in 1..2]}}`: `[true,true,true,true,false]`,
+		`${{ ["10" > "9", "1.10" == "1.1", "b" > "a", "true" == true, "3" in inputs, filter(lines("10\n2"), # > 3)] }}`:      `[true,false,true,true,false,["10"]]`,
+		`${{ [1 < steps.build-x.output.n < 3, 1 < inputs.n < 3] }}`:                                                          `[true,false]`,
+		`${{ "many" > inputs.n }}`:                              `string > int`,
+		`${{ let r = 1..2000; all(r, all(r, all(r, # > 0))) }}`: "over the limit of 10000000 rounds",
+		`${{ inputs.zip.code }}`:                                `text has no "code"`,
 	} {
-		plan := mustCompile(t, fmt.Sprintf("inputs: {v: 1.10, zip: 010, count: ' 3'}\nsteps: [{id: build-x, run: x}, {id: e, needs: build-x, value: [%q]}]", source))
+		plan := mustCompile(t, fmt.Sprintf("inputs: {v: 1.10, zip: 010, count: ' 3', n: 3}\nsteps: [{id: build-x, run: x}, {id: e, needs: build-x, value: [%q]}]", source))
 		scope.Rounds = new(MaxRounds - 1000)
 		got, err := plan.Node("e").Result.Eval(scope)
 		if err == nil && string(got) != "["+want+"]" || err != nil && !strings.Contains(err.Error(), want) {
@@ -128,18 +132,21 @@ func TestExpressions(t *testing.T) {
 }
 
 func TestInputsFromTheCommandLineTakeTheirDefaultsType(t *testing.T) {
-	plan := mustCompile(t, "inputs: {text: a, count: 1, version: 1.4, files: [], required: }\nsteps: [{id: a, run: x}]")
+	plan := mustCompile(t, "inputs: {text: a, count: 1, version: 1.4, files: [], dry: false, required: }\nsteps: [{id: a, run: x}]")
 	if err := plan.RequireInputs(); err == nil {
 		t.Error("an input without a value was accepted")
 	}
 	given := map[string]json.RawMessage{}
-	for name, text := range map[string]string{"text": "2", "count": "2", "version": "1.5.0", "files": `["a"]`, "required": "7"} {
+	for name, text := range map[string]string{"text": "2", "count": "2", "version": "1.5.0", "files": `["a"]`, "required": "7", "dry": "Yes"} {
 		given[name] = document.Quote(text)
 	}
 	d, err := plan.WithInputs(given)
 	got, _ := json.Marshal(d.Inputs)
-	if want := `{"count":2,"files":["a"],"required":"7","text":"2","version":"1.5.0"}`; err != nil || string(got) != want {
+	if want := `{"count":2,"dry":true,"files":["a"],"required":"7","text":"2","version":"1.5.0"}`; err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
+	}
+	if _, err := plan.WithInputs(map[string]json.RawMessage{"dry": document.Quote("ture")}); err == nil || !strings.Contains(err.Error(), "inputs.dry") {
+		t.Errorf("a misspelt bool gave %v", err)
 	}
 }
 

@@ -80,15 +80,16 @@ func parseExpression(source string) (*Expression, error) {
 	if err != nil {
 		return nil, badExpression(err)
 	}
-	var paths extractor
-	ast.Walk(&tree.Node, &paths)
+	paths := newRewriter()
+	ast.Walk(&tree.Node, paths)
 	return &Expression{
 		source:     source,
 		references: paths.references,
 		whole:      paths.calls[tree.Node],
 		program: sync.OnceValues(func() (*vm.Program, error) {
 			// Without a clock, a resumed run decides as the first one did.
-			program, err := expr.Compile(quoted, expr.Env(environment{}), expr.Patch(&extractor{}), expr.DisableBuiltin("now"))
+			program, err := expr.Compile(quoted, expr.Env(environment{}), expr.DisableBuiltin("now"),
+				expr.Patch(newRewriter()), expr.Function("$compare", compare))
 			if err != nil {
 				return nil, badExpression(err)
 			}
@@ -99,69 +100,6 @@ func parseExpression(source string) (*Expression, error) {
 
 func badExpression(err error) error {
 	return fault.New(fault.Invalid, "%w", err).WithHint("%s", expressionHint)
-}
-
-// extractor replaces each path in a syntax tree with a call that reads it.
-type extractor struct {
-	references []*reference
-	calls      map[ast.Node]*reference
-}
-
-// Visit sees children first, so a path grows from its root outwards.
-func (x *extractor) Visit(node *ast.Node) {
-	switch n := (*node).(type) {
-	case *ast.IdentifierNode:
-		if n.Value != "inputs" && n.Value != "item" && n.Value != "steps" {
-			return
-		}
-		ast.Patch(node, &ast.CallNode{
-			Callee:    &ast.IdentifierNode{Value: "$read"},
-			Arguments: []ast.Node{&ast.IntegerNode{Value: len(x.references)}},
-		})
-		if x.calls == nil {
-			x.calls = map[ast.Node]*reference{}
-		}
-		x.calls[*node] = &reference{root: n.Value}
-		x.references = append(x.references, x.calls[*node])
-	case *ast.MemberNode:
-		ref := x.calls[n.Node]
-		if ref == nil || n.Method {
-			return
-		}
-		switch key := n.Property.(type) {
-		case *ast.StringNode:
-			ref.path = append(ref.path, key.Value)
-		case *ast.IntegerNode:
-			ref.path = append(ref.path, strconv.Itoa(key.Value))
-		default:
-			return
-		}
-		ref.optional = ref.optional || n.Optional
-		*node = n.Node
-	case *ast.ChainNode:
-		if x.calls[n.Node] != nil {
-			*node = n.Node
-		}
-	case *ast.BinaryNode:
-		if ref := x.calls[n.Left]; ref != nil && n.Operator == "??" {
-			ref.optional = true
-		} else if slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, n.Operator) {
-			x.compare(n.Left, n.Right)
-			x.compare(n.Right, n.Left)
-		}
-	case *ast.PredicateNode:
-		n.Node = &ast.SequenceNode{Nodes: []ast.Node{&ast.CallNode{Callee: &ast.IdentifierNode{Value: "$round"}}, n.Node}}
-	}
-}
-
-// compare lets a command that printed 3 be compared with the number 3.
-func (x *extractor) compare(path, with ast.Node) {
-	switch with.(type) {
-	case *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
-		if ref := x.calls[path]; ref != nil {
-			ref.scalar = true
-		}
-	}
 }
 
 // Eval returns the expression's value as JSON.
@@ -219,8 +157,8 @@ func lines(text any) ([]any, error) {
 	return list, nil
 }
 
-// Holds evaluates a condition. Null, as from a skipped step, counts as false.
-func (e *Expression) Holds(scope Scope) (bool, error) {
+// IsTrue evaluates a condition. Null, as from a skipped step, counts as false.
+func (e *Expression) IsTrue(scope Scope) (bool, error) {
 	value, err := e.Eval(scope)
 	if err != nil {
 		return false, err

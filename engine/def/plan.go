@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"soloflow.invalid/soloflow.git/internal/document"
-	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
 // Plan is a checked definition. Nothing changes it after [Compile].
@@ -190,36 +188,3 @@ func (n *Node) verify(upstream *ancestry) error {
 	}
 	return nil
 }
-
-// WithInputs returns d with given in place of its defaults. Text given for an
-// input whose default is not text is read as JSON, since a command line has only text.
-func (d Definition) WithInputs(given map[string]json.RawMessage) (Definition, error) {
-	d.Inputs = maps.Clone(d.Inputs)
-	for name, value := range given {
-		fallback, ok := d.Inputs[name]
-		if !ok {
-			return d, fault.New(fault.Invalid, "%s has no input %q", d.Name, name).
-				WithHint("%s", fault.Suggest(name, slices.Sorted(maps.Keys(d.Inputs))))
-		}
-		text := strings.TrimSpace(document.Text(value))
-		structured := strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{")
-		if fallback[0] != '"' && (structured || !isNull(fallback)) && json.Valid([]byte(text)) {
-			value = json.RawMessage(text)
-		}
-		d.Inputs[name] = value
-	}
-	return d, nil
-}
-
-// RequireInputs refuses a plan in which an input without a default has no value.
-func (p *Plan) RequireInputs() error {
-	for _, name := range slices.Sorted(maps.Keys(p.Inputs)) {
-		if isNull(p.Inputs[name]) {
-			return fault.New(fault.Invalid, "input %q has no value", name).
-				WithHint("pass it in inputs, or with --input %s=VALUE", name)
-		}
-	}
-	return nil
-}
-
-func isNull(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }

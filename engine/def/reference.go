@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -20,7 +19,6 @@ type reference struct {
 	root     string // inputs, item or steps
 	path     []string
 	optional bool // written with ?. or ??, so a missing key is null
-	scalar   bool // compared with a number or a bool, so text that spells one is one
 
 	// What the first parts of the path stood for; path then keeps the rest.
 	input string          // empty for all inputs at once
@@ -99,11 +97,7 @@ func (r *reference) native(scope Scope) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed := gjson.ParseBytes(raw)
-	if r.scalar && parsed.Type == gjson.String && gjson.Valid(parsed.Str) {
-		parsed = gjson.Parse(strings.TrimSpace(parsed.Str))
-	}
-	value := toNative(parsed)
+	value := toNative(gjson.ParseBytes(raw))
 	if scope.Shared != nil && r.root != "item" {
 		scope.Shared[r] = value
 	}

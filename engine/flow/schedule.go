@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -97,7 +98,7 @@ func (w *Workflow) wanted(s *Step) (bool, error) {
 	if when == nil || when.ReadsItem() != (s.Copy > 0) {
 		return true, nil
 	}
-	holds, err := when.Holds(w.scope(s))
+	holds, err := when.IsTrue(w.scope(s))
 	if err == nil && !holds && s.Owed {
 		err = errors.New("its approval was asked for and not given, so a change in its condition cannot skip it; create a new workflow")
 	}
@@ -178,6 +179,9 @@ func (w *Workflow) items(s *Step) ([]gjson.Result, error) {
 		return nil, err
 	}
 	list := gjson.ParseBytes(raw)
+	if text := strings.TrimSpace(list.Str); strings.HasPrefix(text, "[") && gjson.Valid(text) { // as commands and models give a list
+		list = gjson.Parse(text).Get("@ugly")
+	}
 	if !list.IsArray() && list.Type != gjson.Null {
 		return nil, fmt.Errorf(`for_each needs a list, not %.60s; for lines of text use lines(TEXT)`, list.Raw)
 	}
