@@ -21,11 +21,13 @@ type Draft struct {
 	Plan     *def.Plan
 	Dir      string // where its processes run
 	Template string // the digest of the template that it is a run of, if any
+	// Starting says that it is to run at once, so it is not stored if it could not start.
+	Starting bool
 }
 
 // Create stores a draft and returns its id.
 func (e *Engine) Create(ctx context.Context, by Caller, d Draft) (string, error) {
-	if err := e.admit(d.Plan); err != nil {
+	if err := e.checkPlan(d.Plan); err != nil {
 		return "", e.refused(ctx, by, "", err)
 	}
 	now := e.opts.Now()
@@ -40,13 +42,16 @@ func (e *Engine) Create(ctx context.Context, by Caller, d Draft) (string, error)
 			w.ID = newID()
 			err = w.insert(tx)
 		}
+		if err == nil && d.Starting {
+			err = e.checkStart(tx, w)
+		}
 		if err != nil {
 			return err
 		}
 		return writeAudit(tx, now, e.entry(by, workflowCreated, w.ID, w.Mask(d.Plan.Name)))
 	})
 	if err != nil {
-		return "", err
+		return "", e.refused(ctx, by, "", err)
 	}
 	e.cache.Add(w.ID, w)
 	return w.ID, nil
@@ -55,8 +60,8 @@ func (e *Engine) Create(ctx context.Context, by Caller, d Draft) (string, error)
 // newID returns 8 hexadecimal digits. The first is a letter, so that no client reads an id as a number.
 func newID() string { return fmt.Sprintf("%08x", 0xa0000000+rand.Uint32N(0x60000000)) }
 
-// admit makes the checks of a plan that depend on this machine's configuration.
-func (e *Engine) admit(plan *def.Plan) error {
+// checkPlan makes the checks of a plan that depend on this machine's configuration.
+func (e *Engine) checkPlan(plan *def.Plan) error {
 	for _, n := range plan.Nodes {
 		if err := e.opts.Agents.Check(n.Agent); err != nil {
 			return n.At(err, "agent")
@@ -76,7 +81,7 @@ func (e *Engine) admit(plan *def.Plan) error {
 func (e *Engine) Amend(ctx context.Context, by Caller, id string, patch def.Definition) (reset []string, err error) {
 	err = e.update(ctx, change{
 		id: id, by: by, commands: just(flow.Amend{Patch: patch, Reset: &reset}),
-		after: func(_ *sqlite.Tx, w *Workflow, _ *flow.Changes) error { return e.admit(w.Plan) },
+		after: func(_ *sqlite.Tx, w *Workflow, _ *flow.Changes) error { return e.checkPlan(w.Plan) },
 	})
 	return reset, err
 }

@@ -73,7 +73,7 @@ func (d *driver) step(ctx context.Context, commands func(*sqlite.Tx, *Workflow) 
 		d.id, place, work = w.ID, w.site(), changes.Work
 		d.look(w)
 		if slices.ContainsFunc(changes.Events, func(e flow.Event) bool { return e.Action == flow.WorkflowStarted }) {
-			return d.admitStart(tx, w)
+			return d.checkStart(tx, w)
 		}
 		return nil
 	}})
@@ -117,9 +117,7 @@ func (d *driver) look(w *Workflow) bool {
 	moving := w.Worker != "" || needsWorker
 	if d.takesWork() {
 		// Others' steps may unblock more, but nobody is coming back for an abandoned one.
-		moving = moving || w.NeedsCaller() || slices.ContainsFunc(w.In(flow.Running), func(s *flow.Step) bool {
-			return w.WithCaller(s) && !d.Gone(s.Holder)
-		})
+		moving = moving || w.NeedsCaller() || d.OthersAtWork(d.by, w)
 	}
 	d.settled = !moving || w.State != flow.Running || d.leaving || d.CanAsk && len(w.In(flow.Waiting)) > 0 ||
 		d.takesWork() && len(w.Held(d.holder.ID)) > 0
@@ -146,8 +144,8 @@ func (d *driver) launch() error {
 	return nil
 }
 
-// admitStart refuses a start or a resume that lacks a variable, or that policy has no room for.
-func (e *Engine) admitStart(tx *sqlite.Tx, w *Workflow) error {
+// checkStart refuses a start or a resume that lacks a variable, or that policy has no room for.
+func (e *Engine) checkStart(tx *sqlite.Tx, w *Workflow) error {
 	if name := w.MissingVariable(); name != "" {
 		return fault.New(fault.Invalid, "the workflow requires the environment variable %s, which is not set", name).
 			WithHint("set it and run again; Codex passes a server only the variables in its env and env_vars settings")

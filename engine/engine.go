@@ -14,7 +14,6 @@ package engine
 import (
 	"context"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -26,7 +25,6 @@ import (
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/engine/proc"
-	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
@@ -47,7 +45,7 @@ type Options struct {
 	Context func(ctx context.Context, by Caller, dir string, providers []string, prompt string) (string, error)
 	// Providers are the names that a step's context may list, besides file:PATH.
 	Providers []string
-	// StartWorker starts a detached process that calls [Engine.Work].
+	// StartWorker starts a detached process that calls [Engine.RunWorker].
 	StartWorker func(id string) error
 
 	Now func() time.Time
@@ -107,53 +105,4 @@ func pause(base time.Duration, failures int) (wait time.Duration) {
 		wait = b.NextBackOff()
 	}
 	return wait
-}
-
-// Caller is who makes a call.
-type Caller struct {
-	Client   string // the MCP client's name; empty for a person at the command line
-	Thread   string // a conversation within a client that shares its server
-	ReadOnly bool   // the session is sandboxed to reading, so it may start nothing
-}
-
-// Person reports whether the call comes from the command line, where no agent can be handed work.
-func (c Caller) Person() bool { return c.Client == "" }
-
-func (e *Engine) join() (owner *proc.Owner, err error) {
-	e.ownerMu.Lock()
-	defer e.ownerMu.Unlock()
-	if e.owner == nil {
-		if e.owner, err = e.registry.Join(); err != nil {
-			return nil, fault.New(fault.Storage, "cannot write in %s: %w", e.registry, err).
-				WithHint("make the data folder writable and free some space on its disk")
-		}
-	}
-	return e.owner, nil
-}
-
-// holder names a calling agent: its server's process, and its thread there.
-func (e *Engine) holder(c Caller) (flow.Holder, error) {
-	owner, err := e.join()
-	if err != nil {
-		return flow.Holder{}, err
-	}
-	return flow.Holder{ID: owner.ID + "/" + c.Thread, Gone: e.Gone}, nil
-}
-
-// Holds reports whether c holds the step.
-func (e *Engine) Holds(c Caller, s *flow.Step) bool {
-	process, thread, _ := strings.Cut(s.Holder, "/")
-	return e.isThis(process) && thread == c.Thread
-}
-
-func (e *Engine) isThis(process string) bool {
-	e.ownerMu.Lock()
-	defer e.ownerMu.Unlock()
-	return e.owner != nil && e.owner.ID == process
-}
-
-// Gone reports whether the process behind a step's holder has ended.
-func (e *Engine) Gone(holder string) bool {
-	process, _, _ := strings.Cut(holder, "/")
-	return !e.isThis(process) && e.registry.Gone(process)
 }

@@ -112,7 +112,7 @@ func (a Agents) run(ctx context.Context, command proc.Command, place site, work 
 	reply := reader.Reply(status, diagnostics)
 	return flow.Result{
 		Output: document.Quote(reply.Text), Stderr: diagnostics, Error: reply.Error, Final: reply.Denied,
-		Effort: &flow.Effort{
+		Spent: &flow.Spent{
 			Usage:    trace.Usage{InputTokens: reply.InputTokens, CachedTokens: reply.CachedTokens, OutputTokens: reply.OutputTokens, CostUSD: reply.CostUSD},
 			Measured: true, Model: cmp.Or(reply.Model, assigned.Model), Session: reply.Session, Calls: reply.Calls,
 		},

@@ -74,13 +74,23 @@ func (l Library) Entries() (entries []Entry) {
 	return entries
 }
 
-// Find reads the template with that name.
-func (l Library) Find(name string) (Template, error) {
-	var names []string
+// Path returns the file that a template's name leads to, or "".
+func (l Library) Path(name string) string {
 	for _, entry := range l.Entries() {
 		if strings.EqualFold(entry.Name, name) || strings.EqualFold(filepath.Base(entry.Path), name) {
-			return ReadTemplate(entry.Path)
+			return entry.Path
 		}
+	}
+	return ""
+}
+
+// Find reads the template with that name.
+func (l Library) Find(name string) (Template, error) {
+	if path := l.Path(name); path != "" {
+		return ReadTemplate(path)
+	}
+	var names []string
+	for _, entry := range l.Entries() {
 		names = append(names, entry.Name)
 	}
 	return Template{}, fault.New(fault.NotFound, "there is no template %q in %s", name, strings.Join(l, " or ")).
@@ -93,10 +103,8 @@ func (l Library) CheckFree(name string) error {
 	if len(name) > 100 || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
 		return fault.New(fault.Invalid, "%.100q cannot name a template", name).WithHint("use up to 100 letters, digits, - and _")
 	}
-	for _, entry := range l.Entries() {
-		if strings.EqualFold(entry.Name, name) {
-			return fault.New(fault.Conflict, "there is a template %q already", name).WithHint("choose another name, or edit or delete %s", entry.Path)
-		}
+	if path := l.Path(name); path != "" {
+		return fault.New(fault.Conflict, "there is a template %q already", name).WithHint("choose another name, or edit or delete %s", path)
 	}
 	return nil
 }

@@ -3,16 +3,15 @@ package engine
 import (
 	"context"
 
-	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
-// Trust records that a person has read shown, the workflow's plan, and lets
+// Trust records that a person has read the workflow as shown, and lets
 // SoloFlow start its processes. It starts none itself.
-func (e *Engine) Trust(ctx context.Context, id string, shown *def.Plan) error {
-	return e.update(ctx, change{id: id, commands: just(flow.Trust{Plan: shown})})
+func (e *Engine) Trust(ctx context.Context, id string, shown flow.Trust) error {
+	return e.update(ctx, change{id: id, commands: just(shown)})
 }
 
 // TrustTemplate trusts every unamended run of a template's exact text in dir.

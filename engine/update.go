@@ -139,16 +139,16 @@ func (e *Engine) view(ctx context.Context, id string, f func(*sqlite.Tx, *Workfl
 	}
 }
 
-// Review is View for describing what a call has just done. It lends the workflow as
+// ViewCached is View for describing what a call has just done. It lends the workflow as
 // this process last saw it, and reads the database only if it has to.
-func (e *Engine) Review(ctx context.Context, id string, f func(*Workflow) error) error {
-	if done, err := e.reviewCached(id, f); done {
+func (e *Engine) ViewCached(ctx context.Context, id string, f func(*Workflow) error) error {
+	if done, err := e.lendCached(id, f); done {
 		return err
 	}
 	return e.View(ctx, id, f)
 }
 
-func (e *Engine) reviewCached(id string, f func(*Workflow) error) (done bool, err error) {
+func (e *Engine) lendCached(id string, f func(*Workflow) error) (done bool, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	w, done := e.cache.Get(id)

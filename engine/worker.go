@@ -14,10 +14,10 @@ import (
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
-// Work runs a workflow's processes until none is running or due. It returns at
+// RunWorker runs a workflow's processes until none is running or due. It returns at
 // once if the workflow has a worker already. If it fails or ctx ends, it stops
 // its processes, and the next call finds their outcomes unknown.
-func (e *Engine) Work(ctx context.Context, id string) error {
+func (e *Engine) RunWorker(ctx context.Context, id string) error {
 	owner, err := e.join()
 	if err != nil {
 		return err
@@ -124,7 +124,7 @@ func (w *worker) await(ctx context.Context) (results []flow.Command, err error) 
 		err := w.View(ctx, w.id, func(workflow *Workflow) error {
 			stopping := false
 			for work, stop := range w.running {
-				if !workflow.Holds(w.owner.ID, *work) {
+				if !workflow.Assigned(w.owner.ID, *work) {
 					stop()
 					stopping = true
 				}

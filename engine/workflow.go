@@ -110,6 +110,3 @@ func (w *Workflow) MissingVariable() string {
 	}
 	return ""
 }
-
-// Amended reports whether the definition has changed since the workflow was created.
-func (w *Workflow) Amended() bool { return w.planRevision > 0 }

@@ -51,6 +51,44 @@ func TestOnlyAPersonsTrustStartsProcesses(t *testing.T) {
 	createWorkflow(t, server, "steps: [{id: a, prompt: x, agent: claude}]").call("run", "", "ready_steps", "[]", "next", "~soloflow-mcp trust")
 }
 
+func TestAToolCannotGiveItsOwnWordsToASubagent(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	configure(home, "agents: {sub: tee -a orders}")
+	server := home.Serve()
+	trusted := func() handle {
+		w := createWorkflow(t, server, "steps: [{id: a, prompt: seen}]")
+		home.OK("trust", w.id, "--yes")
+		return w
+	}
+	trusted().call("run", "agent: sub", "state", "completed")
+
+	handedOff := trusted()
+	handedOff.call("run", "")
+	handedOff.call("report", "step_id: a, handoff: unseen")
+	handedOff.call("run", "agent: sub", "next", "soloflow-mcp trust "+handedOff.id)
+
+	held := trusted()
+	held.call("run", "")
+	held.call("run", "agent: sub")
+	held.call("report", "step_id: a, handoff: unseen", "next", "soloflow-mcp trust "+held.id)
+
+	home.Write(".soloflow/workflows/t.yaml", "{inputs: {x: a}, steps: [{id: a, prompt: '${{ inputs.x }}'}]}")
+	home.OK("trust", "t", "--yes")
+	filled := createWorkflow(t, server, "{template: t, inputs: {x: unseen}}")
+	for range 2 {
+		filled.call("run", "agent: sub", "next", "soloflow-mcp trust "+filled.id)
+	}
+	if orders := home.Read("orders"); orders != "seen" {
+		t.Errorf("the sub-agent was told %q", orders)
+	}
+
+	if shown := home.OK("trust", filled.id, "--yes"); !strings.Contains(shown, "Prompts go to: sub") {
+		t.Errorf("trust showed %s", shown)
+	}
+	filled.call("run", "agent: sub", "state", "completed")
+}
+
 const gatedRelease = `
 inputs: {v: 1.4.0}
 steps:
@@ -198,6 +236,8 @@ default_agent: big`)
 
 	home.Write("w.yaml", "steps: [{id: a, prompt: x}]")
 	wantFields(t, home.Run("run", "w.yaml", "--agent", "codex", "--json").Stdout, "steps.0.attempts", "1", "error", "~codex is not on PATH")
+	home.Write("w.yaml", "{budget: {cost_usd: 1}, steps: [{id: a, prompt: x}]}")
+	wantFields(t, home.Run("run", "w.yaml", "--agent", "codex", "--json").Stdout, "steps.0.attempts", "0", "error", "~codex does not report")
 }
 
 func TestARepeatedCallRepeatsNoWork(t *testing.T) {

@@ -320,3 +320,33 @@ func TestEightServersShareANewDatabase(t *testing.T) {
 		t.Errorf("the data is not private: %v, %v", info, err)
 	}
 }
+
+func TestAReportedCommandIsReadAsOneThatRanHere(t *testing.T) {
+	t.Parallel()
+	w := createWorkflow(t, newHome(t).Serve(), `
+steps:
+- {id: branch, run: git branch --show-current}
+- {id: list, run: cat list.json}
+- {id: each, needs: [branch, list], when: steps.branch.output == "main", for_each: steps.list.output, value: "${{ item }}"}`)
+	w.call("run", "")
+	w.call("report", `step_id: branch, result: "main\n"`)
+	w.call("report", `step_id: list, result: "[1,\n {\"a\": 2}]\n"`, "steps.2.output", `[1,{"a":2}]`)
+}
+
+func TestARunThatCannotStartStoresNothing(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	home.Write("w.yaml", "{requires_env: [NOT_SET], steps: [{id: a, value: 1}]}")
+	wantFields(t, home.Run("run", "w.yaml", "--json").Stdout, "error", "~NOT_SET")
+	wantFields(t, home.OK("list", "--json"), "count", "0")
+}
+
+func TestADataFolderMayBeginWithATilde(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	home.Env = append(home.Env, "SOLOFLOW_HOME=~/data")
+	home.OK("list")
+	if _, err := os.Stat(filepath.Join(home.Dir, "..", "data", "soloflow.db")); err != nil {
+		t.Error(err)
+	}
+}

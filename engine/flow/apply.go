@@ -36,7 +36,7 @@ const (
 	WorkflowCancelled Action = "workflow_cancelled"
 
 	StepStarted   Action = "step_started" // an attempt, or the copies of a group
-	StepWorked    Action = "step_worked"  // an agent's effort is known
+	StepWorked    Action = "step_worked"  // what an agent spent is known
 	CheckStarted  Action = "check_started"
 	StepRetrying  Action = "step_retrying"
 	StepHandedOff Action = "step_handed_off"
@@ -64,11 +64,11 @@ type Event struct {
 	TimedOut bool
 
 	Agent, Discipline string // of StepStarted
-	Effort            *Effort
+	Spent             *Spent
 }
 
-// Effort is what an agent spent on an attempt.
-type Effort struct {
+// Spent is what an agent spent on an attempt.
+type Spent struct {
 	Usage          trace.Usage
 	Measured       bool // read from a sub-agent's output, and not told by the caller
 	Model, Session string

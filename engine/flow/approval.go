@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/prose"
 )
@@ -36,6 +37,20 @@ func (w *Workflow) reject(s *Step, how Action, reason string) {
 	w.settle(s, Failed, reason)
 }
 
+// Gated reports whether a person is asked before the step's own work.
+func (s *Step) Gated() bool {
+	return s.Node.Kind != def.Approval && (s.Node.Approval != "" || s.Asked > 0)
+}
+
+// RequireWaiting refuses a step that has no question open.
+func (s *Step) RequireWaiting() error {
+	if s.State == Waiting {
+		return nil
+	}
+	return fault.New(fault.Conflict, "step %q is %s, and not waiting for an approval", s.ID, s.State).
+		WithHint("`soloflow-mcp status ID` says what the workflow waits for")
+}
+
 // Decide is a person's answer to an approval.
 type Decide struct {
 	Step string
@@ -48,12 +63,12 @@ type Decide struct {
 
 func (d Decide) apply(w *Workflow) error {
 	s, err := w.Step(d.Step)
+	if err == nil {
+		err = s.RequireWaiting()
+	}
 	switch {
 	case err != nil:
 		return err
-	case s.State != Waiting:
-		return fault.New(fault.Conflict, "step %q is %s, and not waiting for an approval", s.ID, s.State).
-			WithHint("the workflow's status says what it waits for")
 	case d.Asked != s.Asked:
 		return fault.New(fault.Conflict, "step %q has changed since the question was shown", s.ID).WithHint("look at it again and decide anew")
 	case !d.Approve:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"soloflow.invalid/soloflow.git/engine/agent"
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/prose"
@@ -23,7 +24,7 @@ type Result struct {
 	// Final marks a failure that another attempt would only repeat.
 	Final    bool
 	TimedOut bool
-	Effort   *Effort
+	Spent    *Spent
 }
 
 // TimedOut returns the result of work that ran past its limit.
@@ -120,7 +121,11 @@ func (w *Workflow) take(e executor, holder string, most int) {
 // start begins an attempt, unless a budget or limit fails the step instead.
 func (w *Workflow) start(s *Step, e executor) bool {
 	subagent := e == worker && s.Node.Kind == def.Prompt
-	reason := w.rules.Policy.Exhausted(w.Plan.Budget, w.Usage, w.Today)
+	unpriced := ""
+	if name := w.agent(s); subagent && slices.Contains(agent.Names(), name) && !agent.ReportsCost(name) {
+		unpriced = name
+	}
+	reason := w.rules.Policy.Exhausted(w.Plan.Budget, w.Usage, w.Today, unpriced)
 	if subagent && w.Subagents >= policy.MaxSubagentAttempts {
 		reason = fmt.Sprintf("the limit of %d sub-agent attempts in a workflow is reached; put the rest in a new one", policy.MaxSubagentAttempts)
 	}
@@ -158,7 +163,7 @@ func (w *Workflow) assign(s *Step, e executor, holder string) {
 
 // conclude acts on the result of a running step's work or check.
 func (w *Workflow) conclude(s *Step, r Result) {
-	w.spend(s, r.Effort)
+	w.spend(s, r.Spent)
 	if r.Stderr != "" {
 		s.Stderr = prose.Shorten(r.Stderr, MaxMessage)
 	}
@@ -183,10 +188,10 @@ func (w *Workflow) conclude(s *Step, r Result) {
 	}
 }
 
-func (w *Workflow) spend(s *Step, effort *Effort) {
-	if effort != nil {
-		w.Usage, w.Today = w.Usage.Add(effort.Usage), w.Today.Add(effort.Usage)
-		w.emit(StepWorked, s, "").Effort = effort
+func (w *Workflow) spend(s *Step, spent *Spent) {
+	if spent != nil {
+		w.Usage, w.Today = w.Usage.Add(spent.Usage), w.Today.Add(spent.Usage)
+		w.emit(StepWorked, s, "").Spent = spent
 	}
 }
 

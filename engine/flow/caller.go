@@ -3,9 +3,11 @@ package flow
 import (
 	"hash/crc32"
 	"slices"
+	"strings"
 	"time"
 
 	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/prose"
 )
@@ -103,6 +105,9 @@ func (r Report) apply(w *Workflow) error {
 		return err
 	}
 	s.Receipt = Receipt{s.Attempts, digest}
+	if printed, ok := strings.CutSuffix(document.Text(r.Output), "\n"); ok && s.Node.Kind == def.Command {
+		r.Output = document.Quote(printed) // as if the worker had run it
+	}
 	if r.Handoff == "" {
 		w.conclude(s, r.Result)
 		return nil
@@ -112,7 +117,7 @@ func (r Report) apply(w *Workflow) error {
 		w.touch(s)
 		return nil
 	}
-	w.spend(s, r.Effort)
+	w.spend(s, r.Spent)
 	w.move(s, Ready)
 	s.Note = prose.Shorten(r.Handoff, MaxMessage)
 	w.emit(StepHandedOff, s, s.Note)

@@ -38,6 +38,9 @@ func (r Run) apply(w *Workflow) error {
 	if r.From != "" || r.Resume {
 		w.reopen()
 	}
+	if r.Holder != "" && !slices.Contains([]string{"", def.Caller, w.Agent}, r.Agent) && !w.State.Settled() && w.takesUnreadText() {
+		w.Trusted, w.Template = false, "" // or an agent could write a sub-agent's orders and then start it
+	}
 	if w.State == Draft && r.Holder != "" { // an agent that resumes is there to do the prompts
 		w.Agent, w.Fallback = "", ""
 	}
@@ -51,6 +54,16 @@ func (r Run) apply(w *Workflow) error {
 	w.StartedAt = w.now.UnixMicro()
 	w.emit(WorkflowStarted, nil, "")
 	return w.rules.Policy.Admit(w.Plan)
+}
+
+// takesUnreadText reports whether a prompt could carry what a calling agent writes, which trust did not show.
+func (w *Workflow) takesUnreadText() bool {
+	for s := range w.Steps() {
+		if s.Receipt != (Receipt{}) || w.WithCaller(s) || s.Node.Agent == def.Caller {
+			return true
+		}
+	}
+	return w.Template != "" && len(w.Plan.Inputs) > 0
 }
 
 // Permit says, for the call that it is part of, whether processes may be started.
@@ -68,12 +81,16 @@ func (p Permit) apply(w *Workflow) error {
 	return nil
 }
 
-// Trust records that a person accepts Plan, which is what they were shown.
-type Trust struct{ Plan *def.Plan }
+// Trust records that a person accepts the workflow.
+type Trust struct {
+	// Plan and Agent are what they were shown, if anything.
+	Plan  *def.Plan
+	Agent string
+}
 
 func (t Trust) apply(w *Workflow) error {
-	if t.Plan != nil && !reflect.DeepEqual(t.Plan.Definition, w.Plan.Definition) {
-		return fault.New(fault.Conflict, "the workflow was amended after it was shown").WithHint("look at it again")
+	if t.Plan != nil && (t.Agent != w.Agent || !reflect.DeepEqual(t.Plan.Definition, w.Plan.Definition)) {
+		return fault.New(fault.Conflict, "the workflow was changed after it was shown").WithHint("look at it again")
 	}
 	if !w.Trusted {
 		w.Trusted = true

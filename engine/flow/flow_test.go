@@ -311,7 +311,7 @@ func TestPolicy(t *testing.T) {
 			t.Errorf("routed to %s", work.Discipline)
 		}
 		report := r.failed("a")
-		report.Effort = &Effort{Usage: trace.Usage{InputTokens: 50}}
+		report.Spent = &Spent{Usage: trace.Usage{InputTokens: 50}}
 		r.do(report)
 	}
 	r.is("running: failed waiting")

@@ -59,7 +59,7 @@ type Record struct {
 	Reported bool    `json:"reported,omitempty"` // a command's or check's result is the caller's word
 	Receipt  Receipt `json:"receipt,omitzero"`
 
-	// Spans is for the owner, who notes here which of the step's spans are open.
+	// Spans is for the engine, which notes here which of the step's spans are open.
 	Spans [3]int `json:"spans,omitzero"`
 }
 

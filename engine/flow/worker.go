@@ -15,8 +15,8 @@ func (w *Workflow) NeedsWorker() bool { return w.awaits(worker) }
 // Dispatchable reports whether a [Dispatch] would start something.
 func (w *Workflow) Dispatchable(now time.Time) bool { return w.next(worker, now) != nil }
 
-// Holds reports whether the work is still the current one of its step, and still holder's.
-func (w *Workflow) Holds(holder string, work Work) bool {
+// Assigned reports whether the work is still the current one of its step, and still holder's.
+func (w *Workflow) Assigned(holder string, work Work) bool {
 	s, err := w.Step(work.ID)
 	return err == nil && s.Holder == holder && s.Attempts == work.Attempt && s.Checking == work.Check
 }
@@ -36,7 +36,7 @@ func (d Dispatch) apply(w *Workflow) error {
 	}
 	w.Worker = d.Worker
 	for _, work := range d.Processes {
-		if !w.Holds(d.Worker, work) {
+		if !w.Assigned(d.Worker, work) {
 			return nil // a rerun must not overlap the process that it replaces
 		}
 	}
@@ -57,10 +57,10 @@ type Finish struct {
 
 func (f Finish) apply(w *Workflow) error {
 	s, err := w.Step(f.Work.ID)
-	if err == nil && w.Holds(f.Holder, f.Work) {
+	if err == nil && w.Assigned(f.Holder, f.Work) {
 		w.conclude(s, f.Result)
 	} else {
-		w.spend(nil, f.Effort) // the money is gone all the same
+		w.spend(nil, f.Spent) // the money is gone all the same
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ type Header struct {
 	Subagents int         `json:"subagents,omitempty"` // attempts started
 	Usage     trace.Usage `json:"usage,omitzero"`
 	StartedAt int64       `json:"started_at,omitempty"` // or last resumed, in Unix microseconds
-	// Secrets is for the owner: values to mask, which outputs hold anyway.
+	// Secrets is for the engine: values to mask, which outputs hold anyway.
 	Secrets string `json:"secrets,omitempty"`
 	Error   string `json:"error,omitempty"`
 }
@@ -59,9 +59,9 @@ type Workflow struct {
 	Header
 	State State
 	Plan  *def.Plan
-	// Today is what all workflows have used today. The owner sets it before Apply.
+	// Today is what all workflows have used today. The engine sets it before Apply.
 	Today trace.Usage
-	// Fetch reads an output that the owner has dropped from memory.
+	// Fetch reads an output that the engine has dropped from memory.
 	Fetch func(*Step) json.RawMessage
 
 	rules *Rules

@@ -96,7 +96,8 @@ func (p *Policy) Gates(n *def.Node, discipline string) bool {
 }
 
 // Exhausted returns why no further attempt may start, or "" if one may.
-func (p *Policy) Exhausted(own def.Budget, workflow, today trace.Usage) string {
+// unpriced names the attempt's agent if it reports tokens and no cost.
+func (p *Policy) Exhausted(own def.Budget, workflow, today trace.Usage, unpriced string) string {
 	for _, limit := range []struct {
 		name   string
 		budget def.Budget
@@ -106,6 +107,9 @@ func (p *Policy) Exhausted(own def.Budget, workflow, today trace.Usage) string {
 		{"policy.budget", p.Budget, workflow},
 		{"policy.daily_budget", p.DailyBudget, today},
 	} {
+		if unpriced != "" && limit.budget.CostUSD > 0 && limit.budget.Tokens == 0 {
+			return fmt.Sprintf("%s is in cost_usd, which %s does not report; add tokens to it and resume", limit.name, unpriced)
+		}
 		if limit.budget.Tokens > 0 && limit.spent.Tokens() >= limit.budget.Tokens {
 			return fmt.Sprintf("%s of %d tokens is spent (%d used); raise it and resume", limit.name, limit.budget.Tokens, limit.spent.Tokens())
 		}

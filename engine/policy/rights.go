@@ -79,5 +79,14 @@ const (
 	ExecNever   Exec = "never"
 )
 
+// Check refuses what is not a value of --exec.
+func (e Exec) Check() error {
+	modes := []string{string(ExecTrusted), string(ExecAllow), string(ExecNever)}
+	if slices.Contains(modes, string(e)) {
+		return nil
+	}
+	return fault.New(fault.Invalid, "--exec cannot be %q", e).WithHint("%s", fault.Suggest(string(e), modes))
+}
+
 // Starts reports whether processes may be started for a workflow.
 func (e Exec) Starts(trusted bool) bool { return e == ExecAllow || e == ExecTrusted && trusted }

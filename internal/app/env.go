@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -24,6 +25,18 @@ type Env struct {
 	Getenv     func(string) string
 	Now        func() time.Time
 	Log        zerolog.Logger
+}
+
+// Path returns the absolute path for one that a person wrote. It may begin
+// with ~, which no shell has expanded in a setting or a tool's argument.
+func (e Env) Path(path string) string {
+	switch {
+	case path == "~" || strings.HasPrefix(path, "~/"):
+		return filepath.Join(e.Home, path[1:])
+	case filepath.IsAbs(path):
+		return filepath.Clean(path)
+	}
+	return filepath.Join(e.Dir, path)
 }
 
 // ProcessEnv describes the running process.
@@ -56,7 +69,7 @@ func ProcessEnv() (Env, error) {
 	}
 	if !filepath.IsAbs(env.Data) {
 		// Helpers start in other folders, and must find the same data.
-		env.Data = filepath.Join(env.Dir, env.Data)
+		env.Data = env.Path(env.Data)
 		if err := os.Setenv("SOLOFLOW_HOME", env.Data); err != nil {
 			return env, err
 		}

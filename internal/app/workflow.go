@@ -16,7 +16,7 @@ import (
 	"soloflow.invalid/soloflow.git/router"
 )
 
-// WorkerCommand is the hidden command that runs [App.Work].
+// WorkerCommand is the hidden command that runs [App.RunWorker].
 const WorkerCommand = "worker"
 
 func (a *App) engine(ctx context.Context) (*engine.Engine, error) {
@@ -53,11 +53,11 @@ func (a *App) engineFor(ctx context.Context, right policy.Right) (*engine.Engine
 	return a.engine(ctx)
 }
 
-// Work is the life of a workflow's worker. Nobody reads its standard error, so a failure also goes to worker.log.
-func (a *App) Work(ctx context.Context, id string) error {
+// RunWorker is the life of a workflow's worker. Nobody reads its standard error, so a failure also goes to worker.log.
+func (a *App) RunWorker(ctx context.Context, id string) error {
 	e, err := a.engineFor(ctx, policy.Execute)
 	if err == nil {
-		err = e.Work(ctx, id)
+		err = e.RunWorker(ctx, id)
 	}
 	if err == nil || ctx.Err() != nil {
 		return err

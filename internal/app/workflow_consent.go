@@ -65,9 +65,8 @@ func (a *App) Question(ctx context.Context, id, step string) (q *Question, err e
 	}
 	err = e.View(ctx, id, func(w *engine.Workflow) error {
 		s, err := w.Step(step)
-		if err == nil && s.State != flow.Waiting {
-			err = fault.New(fault.Conflict, "step %q is %s, and not waiting for an approval", s.ID, s.State).
-				WithHint("`%s` says what the workflow waits for", command("status", w.ID))
+		if err == nil {
+			err = s.RequireWaiting()
 		}
 		if err == nil {
 			q = guide{e, w, Caller{}}.question(s, MaxReply)
@@ -104,6 +103,7 @@ type TrustResult struct {
 	WorkflowID string `json:"workflow_id,omitempty"`
 	Template   string `json:"template,omitempty"`
 	Dir        string `json:"dir"`
+	Agent      string `json:"agent,omitempty"` // who gets the prompts that name no agent
 	// Definition is not masked: a command could hide in what looks like a secret.
 	Definition string `json:"definition"`
 	Next       string `json:"next,omitempty"`
@@ -116,13 +116,13 @@ func (a *App) Trust(ctx context.Context, name string, confirm func(TrustResult) 
 	if err != nil {
 		return result, err
 	}
-	id, t, err := a.target(ctx, e, name)
+	id, t, err := a.lookUp(ctx, e, name)
 	var plan *def.Plan
 	switch {
 	case err != nil:
 	case id != "":
 		err = e.View(ctx, id, func(w *engine.Workflow) error {
-			plan, result = w.Plan, TrustResult{WorkflowID: w.ID, Dir: w.Dir, Next: command("run", w.ID)}
+			plan, result = w.Plan, TrustResult{WorkflowID: w.ID, Dir: w.Dir, Agent: w.Agent, Next: command("run", w.ID)}
 			return nil
 		})
 	case t.Digest == "":
@@ -142,23 +142,7 @@ func (a *App) Trust(ctx context.Context, name string, confirm func(TrustResult) 
 	case err != nil:
 		return result, err
 	case id != "":
-		return result, e.Trust(ctx, id, plan)
+		return result, e.Trust(ctx, id, flow.Trust{Plan: plan, Agent: result.Agent})
 	}
 	return result, e.TrustTemplate(ctx, t, a.Env.Dir)
-}
-
-// AuditResult is part of the audit log, oldest first.
-type AuditResult struct {
-	Count   int                 `json:"count"`
-	Entries []engine.AuditEntry `json:"entries"`
-}
-
-// Audit returns the last entries that match.
-func (a *App) Audit(ctx context.Context, filter engine.AuditFilter) (AuditResult, error) {
-	e, err := a.engineFor(ctx, policy.Admin)
-	if err != nil {
-		return AuditResult{}, err
-	}
-	entries, err := e.Audit(ctx, filter)
-	return AuditResult{len(entries), append([]engine.AuditEntry{}, entries...)}, err
 }

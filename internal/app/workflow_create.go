@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/engine/flow"
 	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
@@ -69,7 +68,7 @@ func (a *App) Create(ctx context.Context, caller Caller, r CreateRequest) (resul
 	}
 
 	var definition def.Definition
-	err = e.Review(ctx, id, func(w *engine.Workflow) error {
+	err = e.ViewCached(ctx, id, func(w *engine.Workflow) error {
 		result.WorkflowID, result.Name, result.State = w.ID, w.Mask(w.Plan.Name), w.State
 		result.StepCount, result.EdgeCount = len(w.Plan.Nodes), w.Plan.EdgeCount
 		result.Next, definition = guide{e, w, caller}.advise().Next, w.Plan.Definition
@@ -98,40 +97,9 @@ func (a *App) createFrom(ctx context.Context, e *engine.Engine, caller Caller, t
 	if err != nil {
 		return "", err
 	}
-	id, err := e.Create(ctx, caller, engine.Draft{Plan: plan, Dir: a.Env.Dir, Template: t.Digest})
-	if code := fault.CodeOf(err); code == fault.Invalid || code == fault.Denied {
+	id, err := e.Create(ctx, caller, engine.Draft{Plan: plan, Dir: a.Env.Dir, Template: t.Digest, Starting: caller.Person()})
+	if _, placed := errors.AsType[*document.Error](err); placed || fault.CodeOf(err) == fault.Invalid {
 		err = t.File.Locate(err)
 	}
 	return id, err
-}
-
-// target is what a person's FILE|TEMPLATE|ID stands for: a workflow's id, or else a template.
-func (a *App) target(ctx context.Context, e *engine.Engine, name string) (id string, t engine.Template, err error) {
-	info, statErr := os.Stat(name)
-	isFile := statErr == nil && !info.IsDir()
-	// A program called "release" must not hide the template of that name.
-	if isFile && filepath.Ext(name) != "" || strings.ContainsRune(filepath.ToSlash(name), '/') {
-		t, err = engine.ReadTemplate(name)
-		return "", t, err
-	}
-	found := e.View(ctx, name, func(w *engine.Workflow) error {
-		id = w.ID
-		return nil
-	})
-	if id == strings.ToLower(name) { // and no template may pose as a workflow
-		return id, t, nil
-	}
-	if t, err = a.findTemplate(ctx, name); fault.CodeOf(err) != fault.NotFound {
-		return "", t, err
-	}
-	switch hint := fault.HintOf(err); {
-	case fault.CodeOf(found) != fault.NotFound:
-		err = found
-	case isFile:
-		t, err = engine.ReadTemplate(name)
-	default:
-		err = fault.New(fault.NotFound, "there is no file, template or workflow %q", name).
-			WithHint("`soloflow-mcp list` shows workflows and templates; of the templates, %s", hint)
-	}
-	return id, t, err
 }

@@ -25,7 +25,7 @@ func (g guide) mermaid() string {
 		switch {
 		case n.Kind == def.Approval:
 			shape = `{{"%s"}}`
-		case n.Approval != "" || s.Asked > 0:
+		case s.Gated():
 			shape, who = `{{"%s"}}`, "person, then "+who
 		case n.Kind == def.Prompt:
 			shape = `(["%s"])`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"soloflow.invalid/soloflow.git/engine"
@@ -49,7 +50,7 @@ func (a *App) Status(ctx context.Context, w Waiter, r StatusRequest) (status Sta
 	if err != nil {
 		return status, err
 	}
-	if r.View != "" && !slices.Contains(Views(), r.View) {
+	if r.View = strings.ToLower(r.View); r.View != "" && !slices.Contains(Views(), r.View) {
 		return status, fault.New(fault.Invalid, "there is no view %q", r.View).WithHint("%s", fault.Suggest(r.View, Views()))
 	}
 	if r.WaitSeconds != nil {
@@ -79,9 +80,7 @@ func (a *App) Status(ctx context.Context, w Waiter, r StatusRequest) (status Sta
 func stalled(e *engine.Engine, caller Caller, w *engine.Workflow) bool {
 	// The worker that a run has just started takes a moment to appear.
 	starting := w.NeedsWorker() && time.Since(w.UpdatedAt).Abs() < 5*time.Second
-	return w.Worker == "" && !starting && !slices.ContainsFunc(w.In(flow.Running), func(s *flow.Step) bool {
-		return w.WithCaller(s) && !e.Holds(caller, s) && !e.Gone(s.Holder)
-	})
+	return w.Worker == "" && !starting && !e.OthersAtWork(caller, w)
 }
 
 func (g guide) inspect(r StatusRequest, x extent, spans trace.Trace) (status Status, err error) {

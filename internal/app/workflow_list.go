@@ -46,7 +46,7 @@ type ListedWorkflow struct {
 // List returns workflows and templates.
 func (a *App) List(ctx context.Context, caller Caller, r ListRequest) (result ListResult, err error) {
 	states := flow.WorkflowStates()
-	if state := strings.ToLower(r.State); slices.Contains(ListStates(), state) {
+	if state := strings.ToLower(r.State); slices.Contains(ListStates(), state) || state == "active" { // the original lists it, and none is ever in it
 		states = []flow.State{flow.State(state)}
 	} else if state != "" {
 		return result, fault.New(fault.Invalid, "there is no state %q", r.State).WithHint("%s", fault.Suggest(state, ListStates()))

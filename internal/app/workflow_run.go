@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"strings"
 
 	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/flow"
@@ -23,8 +22,6 @@ type RunRequest struct {
 	WaitSeconds *float64 `json:"wait_seconds,omitempty" jsonschema:"Default 30, at most 45"`
 	StepID      string   `json:"step_id,omitempty" jsonschema:"With offset: the rest of a cut ready step"`
 	Offset      int      `json:"offset,omitempty"`
-	// Unseen is set by Prepare: an agent has amended the workflow, and nobody has trusted that.
-	Unseen bool `json:"-"`
 }
 
 // Run moves a workflow on, and returns when there is work for the caller, when
@@ -65,34 +62,6 @@ func (a *App) Continue(ctx context.Context, w Waiter, id string, waitSeconds *fl
 	return afterMove(ctx, e, w, id, work, 0)
 }
 
-// Prepare turns what a person asked to run into a request: a file or template
-// becomes a new workflow.
-func (a *App) Prepare(ctx context.Context, name string, inputs map[string]json.RawMessage, r RunRequest) (RunRequest, error) {
-	e, err := a.engineFor(ctx, policy.Admin) // running from the command line trusts
-	if err != nil {
-		return r, err
-	}
-	r.Agent = strings.ToLower(r.Agent)
-	id, t, err := a.target(ctx, e, name)
-	switch err = cmp.Or(err, a.config.Agents().Check(r.Agent)); {
-	case err != nil:
-	case id != "" && len(inputs) > 0:
-		err = fault.New(fault.Invalid, "workflow %s has its inputs already", id).WithHint("run its file or template again with the new ones")
-	case id == "" && (r.Resume || r.From != ""):
-		err = fault.New(fault.Invalid, "%s would start a new workflow, which has nothing to resume", name).
-			WithHint("pass the id of the earlier run; `soloflow-mcp list` shows it")
-	case id == "":
-		id, err = a.createFrom(ctx, e, Caller{}, t, inputs)
-	default:
-		err = e.View(ctx, id, func(w *engine.Workflow) error {
-			r.Unseen = w.Amended() && !w.Trusted
-			return nil
-		})
-	}
-	r.WorkflowID = id
-	return r, err
-}
-
 // ReportRequest is the caller's word on a ready step.
 type ReportRequest struct {
 	WorkflowID  string          `json:"workflow_id"`
@@ -120,7 +89,7 @@ func (a *App) Report(ctx context.Context, w Waiter, r ReportRequest) (Status, er
 	}
 	report := flow.Report{Work: r.StepID, Attempt: r.Attempt, Handoff: r.Handoff, Result: flow.Result{Output: r.Result, Error: r.Error}}
 	if u := r.Usage; u != (Usage{}) {
-		report.Effort = &flow.Effort{Usage: trace.Usage{InputTokens: u.InputTokens, OutputTokens: u.OutputTokens, CostUSD: u.CostUSD}}
+		report.Spent = &flow.Spent{Usage: trace.Usage{InputTokens: u.InputTokens, OutputTokens: u.OutputTokens, CostUSD: u.CostUSD}}
 	}
 	work, err := e.Report(ctx, w.Caller, r.WorkflowID, report, w.patience(e, r.WaitSeconds))
 	if err != nil {
@@ -178,7 +147,7 @@ func (a *App) Cancel(ctx context.Context, caller Caller, r CancelRequest) (resul
 
 // afterMove returns the status that answers a run, a report or a decision.
 func afterMove(ctx context.Context, e *engine.Engine, waiter Waiter, id string, work []flow.Work, offset int) (status Status, err error) {
-	err = e.Review(ctx, id, func(w *engine.Workflow) error {
+	err = e.ViewCached(ctx, id, func(w *engine.Workflow) error {
 		x := waiter.extent(summary)
 		if len(work) > 0 {
 			x = glance

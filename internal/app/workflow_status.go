@@ -177,7 +177,7 @@ func (g guide) steps(shown []*flow.Step, x extent) []StepStatus {
 func (g guide) step(s *flow.Step, room, outputRoom int) StepStatus {
 	status := StepStatus{
 		ID: s.ID, Name: g.excerpt(s.Node.Name, maxLabel), State: s.State, Kind: kindOf(s.Node), Attempts: s.Attempts,
-		Gated: s.Node.Kind != def.Approval && (s.Node.Approval != "" || s.Asked > 0), Discipline: cmp.Or(s.Discipline, s.Node.Discipline),
+		Gated: s.Gated(), Discipline: cmp.Or(s.Discipline, s.Node.Discipline),
 		Error: g.excerpt(s.Error, room), Reported: s.Reported,
 	}
 	if s.State == flow.Waiting {

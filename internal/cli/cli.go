@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -140,8 +139,8 @@ func (c *cli) start(cmd *cobra.Command, _ []string) (err error) {
 	if !cmd.HasParent() && c.env.Principal == "" {
 		c.env.Principal = policy.Agent
 	}
-	if modes := []string{"trusted", "allow", "never"}; !slices.Contains(modes, string(c.env.Exec)) {
-		return fault.New(fault.Invalid, "--exec cannot be %q", c.env.Exec).WithHint("%s", fault.Suggest(string(c.env.Exec), modes))
+	if err := c.env.Exec.Check(); err != nil {
+		return err
 	}
 	if _, ok := cmd.Annotations[standalone]; !ok {
 		c.app, err = app.New(c.env)

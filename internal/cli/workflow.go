@@ -23,7 +23,7 @@ func (c *cli) workflowCommands() []*cobra.Command {
 		c.decideCommand(true), c.decideCommand(false), c.trustCommand(), c.auditCommand(), c.pruneCommand(), c.schemaCommand(),
 		{
 			Use: app.WorkerCommand + " ID", Hidden: true, Args: cobra.ExactArgs(1),
-			RunE: func(cmd *cobra.Command, args []string) error { return c.app.Work(cmd.Context(), args[0]) },
+			RunE: func(cmd *cobra.Command, args []string) error { return c.app.RunWorker(cmd.Context(), args[0]) },
 		},
 	}
 }
@@ -48,7 +48,7 @@ func (c *cli) runCommand() *cobra.Command {
 		Use:   "run FILE|TEMPLATE|ID",
 		Short: "Run a workflow, or continue one",
 		Long: `Run a workflow, or continue one. Typing this trusts it, so SoloFlow starts its commands.
-On a terminal, one that an agent has amended is shown to you first.
+On a terminal, one that an agent wrote or amended is shown to you first.
 
 Ctrl-C cancels the run; closing the terminal does not. The exit status is 0 when it completed,
 1 when it failed, 2 for bad input, and 3 when it waits for a person or an agent.`,
@@ -67,11 +67,12 @@ Ctrl-C cancels the run; closing the terminal does not. The exit status is 0 when
 		if err != nil {
 			return err
 		}
-		r.WaitSeconds = wait()
-		if r, err = c.app.Prepare(cmd.Context(), args[0], inputs, r); err != nil {
+		target, err := c.app.Target(cmd.Context(), args[0], inputs, r)
+		if err != nil {
 			return err
 		}
-		if r.Unseen && isTerminal(c.stdin) {
+		r.WorkflowID, r.WaitSeconds = target.WorkflowID, wait()
+		if target.Unseen && isTerminal(c.stdin) {
 			if _, err := c.trust(cmd.Context(), r.WorkflowID, false); err != nil {
 				return err
 			}

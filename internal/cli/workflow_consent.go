@@ -4,17 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"soloflow.invalid/soloflow.git/engine"
-	"soloflow.invalid/soloflow.git/engine/def"
 	"soloflow.invalid/soloflow.git/internal/app"
-	"soloflow.invalid/soloflow.git/internal/fault"
-	"soloflow.invalid/soloflow.git/internal/prose"
 )
 
 func (c *cli) decideCommand(approve bool) *cobra.Command {
@@ -94,90 +87,9 @@ func (c *cli) trust(ctx context.Context, name string, yes bool) (app.TrustResult
 			out = c.stderr
 		}
 		fmt.Fprintf(out, "%s\nFolder: %s\n", plain(shown.Definition), plain(shown.Dir))
+		if shown.Agent != "" {
+			fmt.Fprintf(out, "Prompts go to: %s\n", plain(shown.Agent))
+		}
 		return c.confirm(ctx, "Let SoloFlow run this as you, outside any sandbox?", yes)
 	})
-}
-
-func (c *cli) auditCommand() *cobra.Command {
-	var filter engine.AuditFilter
-	cmd := &cobra.Command{
-		Use:   "audit [ID]",
-		Short: "Show who did what: every transition, decision and refusal",
-		Example: `  soloflow-mcp audit c41d09e2
-  soloflow-mcp audit --action policy_violation --principal ci`,
-		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				filter.WorkflowID = args[0]
-			}
-			result, err := c.app.Audit(cmd.Context(), filter)
-			if err != nil {
-				return err
-			}
-			return c.print(result, func(p *page) {
-				rows := make([][]any, len(result.Entries))
-				for i, e := range result.Entries {
-					action := styled{text: e.Action}
-					if !e.Success {
-						action.style = red
-					}
-					rows[i] = []any{dim.of(localTime(e.At, time.DateTime)), e.Principal + "/" + e.Via, e.WorkflowID, action, prose.Fit(e.StepID, 30), e.Details}
-				}
-				if p.table(rows); len(rows) == 0 {
-					p.line("No entries match.")
-				}
-			})
-		},
-	}
-	cmd.Flags().StringVar(&filter.WorkflowID, "workflow", "", "only those of the workflow `ID`")
-	cmd.Flags().StringVar(&filter.StepID, "step-id", "", "only those of `STEP`")
-	cmd.Flags().StringVar(&filter.Principal, "principal", "", "only those of the principal `NAME`")
-	cmd.Flags().StringVar(&filter.Action, "action", "", "only those with this action, such as step_failed")
-	cmd.Flags().IntVar(&filter.Limit, "limit", 100, "the last so many")
-	return cmd
-}
-
-func (c *cli) pruneCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "prune",
-		Short: "Delete old finished workflows with their outputs and traces",
-		Long: `Delete old finished workflows with their outputs and traces.
-
-Nothing else ever deletes one. Open workflows, memories and the audit log stay.`,
-		Example: "  soloflow-mcp prune --older-than 90d",
-		Args:    cobra.NoArgs,
-	}
-	age := cmd.Flags().String("older-than", "30d", "an `AGE` such as 90d or 12h; 0 for all that have finished")
-	yes := cmd.Flags().Bool("yes", false, "do not ask")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		older, err := parseAge(*age)
-		if err != nil {
-			return err
-		}
-		before := c.env.Now().Add(-older)
-		result, err := c.app.Prunable(cmd.Context(), before)
-		if err == nil && result.Count > 0 {
-			if err = c.confirm(cmd.Context(), fmt.Sprintf("Delete %d finished workflows for good?", result.Count), *yes); err == nil {
-				result, err = c.app.Prune(cmd.Context(), before)
-			}
-		}
-		if err != nil {
-			return err
-		}
-		return c.print(result, func(p *page) { p.line("Deleted %d finished workflows older than %s.", result.Count, *age) })
-	}
-	return cmd
-}
-
-func parseAge(text string) (time.Duration, error) {
-	age, err := time.ParseDuration(text)
-	if number, ok := strings.CutSuffix(text, "d"); ok {
-		var days float64
-		days, err = strconv.ParseFloat(number, 64)
-		age = def.Seconds(days * 24 * 60 * 60)
-	}
-	if err != nil || age < 0 {
-		return 0, fault.New(fault.Invalid, "%q is not an age", text).WithHint("write one such as 90d, 12h or 0")
-	}
-	return age, nil
 }

@@ -51,7 +51,7 @@ func (c *cli) statusCommand() *cobra.Command {
 		if r.WorkflowID, err = c.workflowID(cmd.Context(), args); err != nil {
 			return err
 		}
-		if r.View == "trace" && !c.json {
+		if strings.EqualFold(r.View, "trace") && !c.json {
 			return c.printTrace(cmd.Context(), r.WorkflowID, "tree")
 		}
 		waiter := app.Waiter{Table: !c.json}

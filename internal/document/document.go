@@ -2,7 +2,7 @@
 //
 // Both notations become JSON and go through one decoder, which forgives what is
 // unambiguous (letter case, a number typed as text) and refuses the rest with
-// the path of the mistake. [Locate] turns that path into a line of the file.
+// the path of the mistake. [File.Locate] turns that path into a line of the file.
 package document
 
 import (

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"cmp"
+
+	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/trace"
+)
+
+// tracer turns events into spans.
+type tracer struct {
+	*trace.Writer
+	workflow *Workflow
+}
+
+// The levels of a step's open spans. The root's number is 0, so 0 means none.
+const (
+	stepSpan    = iota
+	attemptSpan // or the approval that comes before it
+	checkSpan
+)
+
+func (t tracer) workflowEvent(event flow.Event) {
+	var status trace.Status
+	switch event.Action {
+	case flow.WorkflowStarted:
+		status = trace.Open
+	case flow.WorkflowCompleted:
+		status = trace.Success
+	case flow.WorkflowFailed:
+		status = trace.Error
+	case flow.WorkflowCancelled:
+		status = trace.Cancelled
+	default:
+		return
+	}
+	t.root()
+	t.Close(0, status, event.Detail)
+}
+
+func (t tracer) root() {
+	if t.Count() == 0 {
+		t.Add(trace.Span{Kind: trace.Workflow, Name: t.workflow.Mask(t.workflow.Plan.Name)})
+	}
+}
+
+// step returns the step's own span, opening it if need be.
+func (t tracer) step(s *flow.Step) int {
+	if s.Spans[stepSpan] == 0 {
+		t.root()
+		parent := 0
+		if s.Copy > 0 {
+			parent = t.workflow.Slot(s.Node.Index, 0).Spans[stepSpan]
+		}
+		s.Spans[stepSpan] = t.Add(trace.Span{Parent: parent, Kind: trace.Step, Name: s.ID})
+	}
+	return s.Spans[stepSpan]
+}
+
+// end closes the step's open spans from the innermost up to level.
+func (t tracer) end(event flow.Event, level int, status trace.Status) {
+	if event.TimedOut {
+		status = trace.Timeout
+	}
+	for i := checkSpan; i >= level; i-- {
+		if seq := &event.Step.Spans[i]; *seq != 0 {
+			t.Close(*seq, status, event.Detail)
+			*seq = 0
+		}
+	}
+}
+
+func (t tracer) stepEvent(event flow.Event) {
+	s := event.Step
+	switch event.Action {
+	case flow.StepStarted:
+		if parent := t.step(s); !s.Group() {
+			s.Spans[attemptSpan] = t.Add(trace.Span{
+				Parent: parent, Kind: trace.Attempt, Name: s.ID,
+				Details: trace.Details{Attempt: event.Attempt, Agent: event.Agent, Discipline: event.Discipline},
+			})
+		}
+	case flow.StepWorked:
+		t.describe(s.Spans[attemptSpan], event.Spent)
+	case flow.CheckStarted:
+		s.Spans[checkSpan] = t.Add(trace.Span{Parent: s.Spans[attemptSpan], Kind: trace.Check, Name: s.ID})
+	case flow.ApprovalRequested:
+		s.Spans[attemptSpan] = t.Add(trace.Span{Parent: t.step(s), Kind: trace.Approval, Name: s.ID, Details: trace.Details{Note: event.Detail}})
+	case flow.ApprovalGranted:
+		event.Detail = ""
+		t.end(event, attemptSpan, trace.Success)
+	case flow.ApprovalExpired:
+		t.end(event, attemptSpan, trace.Timeout)
+	case flow.StepRetrying:
+		t.end(event, attemptSpan, trace.Error)
+	case flow.StepHandedOff:
+		t.end(event, attemptSpan, trace.Cancelled)
+	case flow.StepCancelled:
+		t.end(event, stepSpan, trace.Cancelled)
+	case flow.StepCompleted:
+		t.step(s)
+		t.end(event, stepSpan, trace.Success)
+	case flow.StepFailed:
+		t.step(s)
+		t.end(event, stepSpan, trace.Error)
+	case flow.StepSkipped:
+		t.step(s)
+		t.end(event, stepSpan, trace.Skipped)
+	default:
+	}
+}
+
+func (t tracer) describe(attempt int, spent *flow.Spent) {
+	details := trace.Details{Usage: spent.Usage, UsageSource: "reported", Model: spent.Model, Session: spent.Session}
+	if spent.Measured {
+		details.UsageSource = "measured"
+	}
+	t.Describe(attempt, details)
+	for _, call := range spent.Calls {
+		span := trace.Span{
+			Parent: attempt, Kind: trace.Tool, Name: call.Name, Status: trace.Success,
+			Start: cmp.Or(call.Start, t.workflow.UpdatedAt), End: cmp.Or(call.End, t.workflow.UpdatedAt),
+			Details: trace.Details{Note: t.workflow.Mask(call.Detail)},
+		}
+		if call.Failed {
+			span.Status = trace.Error
+		}
+		t.Add(span)
+	}
+}

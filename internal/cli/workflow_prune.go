@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"soloflow.invalid/soloflow.git/engine/def"
+	"soloflow.invalid/soloflow.git/internal/fault"
+)
+
+func (c *cli) pruneCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "prune",
+		Short: "Delete old finished workflows with their outputs and traces",
+		Long: `Delete old finished workflows with their outputs and traces.
+
+Nothing else ever deletes one. Open workflows, memories and the audit log stay.`,
+		Example: "  soloflow-mcp prune --older-than 90d",
+		Args:    cobra.NoArgs,
+	}
+	age := cmd.Flags().String("older-than", "30d", "an `AGE` such as 90d or 12h; 0 for all that have finished")
+	yes := cmd.Flags().Bool("yes", false, "do not ask")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		older, err := parseAge(*age)
+		if err != nil {
+			return err
+		}
+		before := c.env.Now().Add(-older)
+		result, err := c.app.Prunable(cmd.Context(), before)
+		if err == nil && result.Count > 0 {
+			if err = c.confirm(cmd.Context(), fmt.Sprintf("Delete %d finished workflows for good?", result.Count), *yes); err == nil {
+				result, err = c.app.Prune(cmd.Context(), before)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return c.print(result, func(p *page) { p.line("Deleted %d finished workflows older than %s.", result.Count, *age) })
+	}
+	return cmd
+}
+
+func parseAge(text string) (time.Duration, error) {
+	age, err := time.ParseDuration(text)
+	if number, ok := strings.CutSuffix(text, "d"); ok {
+		var days float64
+		days, err = strconv.ParseFloat(number, 64)
+		age = def.Seconds(days * 24 * 60 * 60)
+	}
+	if err != nil || age < 0 {
+		return 0, fault.New(fault.Invalid, "%q is not an age", text).WithHint("write one such as 90d, 12h or 0")
+	}
+	return age, nil
+}
