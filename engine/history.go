@@ -62,7 +62,7 @@ func (e *Engine) List(ctx context.Context, dir string, states []flow.State, limi
 func (e *Engine) Trace(ctx context.Context, id string) (t trace.Trace, err error) {
 	err = e.view(ctx, id, func(tx *sqlite.Tx, w *Workflow) (err error) {
 		t = trace.Trace{WorkflowID: w.ID, At: e.opts.Now()}
-		t.Spans, err = trace.Read(tx, w.number)
+		t.Spans, err = trace.Read(tx, w.number, w.spanCount)
 		return err
 	})
 	return t, err

@@ -108,14 +108,16 @@ func (d Details) encode() any {
 	return string(encoded)
 }
 
-// Read returns the spans of the workflow with that number.
-func Read(tx *sqlite.Tx, workflow int64) (spans []Span, err error) {
+// Read returns the spans of the workflow with that number, which has about count of them.
+func Read(tx *sqlite.Tx, workflow int64, count int) ([]Span, error) {
+	spans := make([]Span, 0, count)
+	known := map[string]Details{"": {}} // most attempts have the same
 	var (
 		kind, status, name, message, details string
 		parent, start, end                   int64
 	)
 	fields := []any{&parent, &kind, &name, &status, &start, &end, &message, &details}
-	err = tx.Each(`
+	err := tx.Each(`
 		SELECT parent, kind, name, status, started_at, coalesce(ended_at, 0), coalesce(error, ''), coalesce(details, '')
 		FROM span_rows WHERE key >= ? AND key < ? ORDER BY key`,
 		[]any{key(workflow, 0), key(workflow+1, 0)}, func(row sqlite.Scanner) error {
@@ -129,10 +131,13 @@ func Read(tx *sqlite.Tx, workflow int64) (spans []Span, err error) {
 			if span.Status != Open {
 				span.End = time.UnixMicro(end)
 			}
-			if details == "" {
+			var seen bool
+			if span.Details, seen = known[details]; seen {
 				return nil
 			}
-			return json.Unmarshal([]byte(details), &span.Details)
+			err := json.Unmarshal([]byte(details), &span.Details)
+			known[details] = span.Details
+			return err
 		})
 	return spans, err
 }

@@ -37,7 +37,7 @@ func stored(t *testing.T) (Trace, *sqlite.DB) {
 	err = db.Write(t.Context(), func(tx *sqlite.Tx) (err error) {
 		err = errors.Join(tx.Exec("INSERT INTO workflows VALUES (7, 'c41d09e2', '', '', '', 0, 0, 0, 0, '', 0, 0, 0)"), first.Flush(tx), second.Flush(tx))
 		if err == nil {
-			trace.Spans, err = Read(tx, 7)
+			trace.Spans, err = Read(tx, 7, 0)
 		}
 		return err
 	})

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -9,7 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"soloflow.invalid/soloflow.git/internal/app"
@@ -121,14 +121,25 @@ func (p *page) line(format string, args ...any) {
 }
 
 func (p *page) render(value any) string {
+	s := asStyled(value)
+	return p.paint(s.style.of(plain(s.text)))
+}
+
+// asStyled returns a value as text with a style, which may be none.
+func asStyled(value any) styled {
 	s, ok := value.(styled)
-	switch {
-	case !ok:
-		return plain(fmt.Sprint(value))
-	case p.colour && s.style != "" && s.text != "":
-		return "\x1b[" + string(s.style) + "m" + plain(s.text) + "\x1b[0m"
+	if !ok {
+		s.text = fmt.Sprint(value)
 	}
-	return plain(s.text)
+	return s
+}
+
+// paint takes text that is plain already.
+func (p *page) paint(s styled) string {
+	if p.colour && s.style != "" && s.text != "" {
+		return "\x1b[" + string(s.style) + "m" + s.text + "\x1b[0m"
+	}
+	return s.text
 }
 
 // table adds rows in aligned columns, cutting the last one at the page's edge.
@@ -136,30 +147,29 @@ func (p *page) table(rows [][]any) {
 	var widths []int
 	cells := make([][]styled, len(rows))
 	for r, row := range rows {
+		cells[r] = make([]styled, len(row))
 		for i, value := range row {
-			cell, ok := value.(styled)
-			if !ok {
-				cell.text = fmt.Sprint(value)
-			}
-			cell.text = oneLine(cell.text)
-			cells[r] = append(cells[r], cell)
-			if i == len(widths) {
+			s := asStyled(value)
+			if cells[r][i] = s.style.of(oneLine(s.text)); i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], uniseg.StringWidth(cell.text))
+			widths[i] = max(widths[i], prose.Width(cells[r][i].text))
 		}
 	}
+	var line []byte
 	for _, row := range cells {
-		var line strings.Builder
 		used := 0
 		for i, cell := range row {
 			if i == len(row)-1 {
 				cell.text = prose.Fit(cell.text, max(p.width-used, 10))
+				line = append(line, p.paint(cell)...)
+				break
 			}
-			line.WriteString(p.render(cell) + strings.Repeat(" ", max(widths[i]-uniseg.StringWidth(cell.text), 0)+2))
+			line = append(append(line, p.paint(cell)...), strings.Repeat(" ", widths[i]-prose.Width(cell.text)+2)...)
 			used += widths[i] + 2
 		}
-		p.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+		p.Write(append(bytes.TrimRight(line, " "), '\n'))
+		line = line[:0]
 	}
 }
 

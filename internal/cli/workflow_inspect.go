@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"strings"
 	"time"
@@ -118,7 +117,7 @@ func (c *cli) printTrace(ctx context.Context, id, format string) error {
 	case format == "otlp":
 		text, err := t.OTLP()
 		if err == nil {
-			_, err = fmt.Fprintf(c.stdout, "%s\n", text)
+			_, err = c.stdout.Write(append(text, '\n'))
 		}
 		return err
 	case format == "json" || format == "tree" && c.json:

@@ -6,7 +6,6 @@ package mcpserver
 import (
 	"context"
 	"io"
-	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -50,11 +49,6 @@ func New(a *app.App) *Server {
 
 // Serve answers requests until the input ends or ctx is cancelled.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	// A server's heap is so small that it would be collected every few dozen
-	// calls. This counts as heap, and being never touched, takes no memory.
-	ballast := make([]byte, 16<<20)
-	defer runtime.KeepAlive(ballast)
-
 	err := serveStdio(ctx, s.mcp, in, out)
 	if ctx.Err() != nil {
 		return nil // a signal is how some clients say goodbye

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"strings"
 	"unicode"
 
 	"github.com/rivo/uniseg"
@@ -12,7 +13,15 @@ func Steers(r rune) bool {
 	return unicode.IsControl(r) || firstBidi <= r && r <= lastBidi && unicode.Is(unicode.Bidi_Control, r)
 }
 
-// Columns splits text after so many columns, of which a Korean letter takes two.
+// Width returns how many columns text takes. A Korean letter takes two.
+func Width(text string) int {
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return uniseg.StringWidth(text)
+	}
+	return len(text)
+}
+
+// Columns splits text after so many columns.
 func Columns(text string, columns int) (head, rest string) {
 	if len(text) <= columns {
 		return text, ""
