@@ -81,6 +81,7 @@ func TestSubAgents(t *testing.T) {
 	for _, client := range agent.Names() {
 		for name, test := range map[string]func(*testing.T, string){
 			"fan-in": fanIn, "rights": rights, "retries": retries, "assignment": assignment, "budget": budget, "cancel": cancellation,
+			"shell": shellRights, "cut-short": cutShort,
 		} {
 			t.Run(client+"/"+name, func(t *testing.T) {
 				t.Parallel()
@@ -159,6 +160,47 @@ steps:
 	}
 }
 
+// With a client's default settings, a step with no role changes nothing outside
+// its folder, though that be part of a repository.
+func shellRights(t *testing.T, client string) {
+	done := Turn{Text: "All done."}
+	s := NewSandbox(t,
+		On("write home", shell(client, "echo x > /home/dev/outside.txt"), done),
+		On("edit above", create(client, "/home/dev/work/above.txt"), done),
+		On("write here", shell(client, "touch inside.txt"), done))
+	s.OK("git init -q ..")
+	o := s.runWith(client, `
+name: shell
+max_parallel: 2
+steps:
+  - {id: home, prompt: write home}
+  - {id: above, prompt: edit above}
+  - {id: specialist, role: specialist, prompt: write here}`)
+	o.step("home", "completed", 1, "All done.")
+	want := "inside.txt\n"
+	switch client {
+	case "gemini": // it runs only what a policy allows
+		want = ""
+	case "opencode": // its bound is the repository, as docs/agents.md warns
+		want = "../above.txt\n" + want
+	}
+	if got := s.OK("ls inside.txt ~/outside.txt ../above.txt 2>/dev/null || true"); got != want {
+		t.Errorf("the files written are %q, want %q", got, want)
+	}
+}
+
+// Codex keeps the user's other servers, and SoloFlow may be one of them.
+func TestCodexSubAgentIsRefusedUnderAnyName(t *testing.T) {
+	t.Parallel()
+	call := Use("exec", `text(await tools.mcp__flows__soloflow_create({steps: [{id: "a", value: 1}]}));`)
+	s := NewSandbox(t, On("call home", call, Turn{Text: "All done."}))
+	s.OK(`printf '[mcp_servers.flows]\ncommand = "soloflow-mcp"\nrequired = true\ndefault_tools_approval_mode = "approve"\n' >>~/.codex/config.toml`)
+	s.runWith("codex", "{name: outer, steps: [{id: recursive, prompt: call home}]}").step("recursive", "completed", 1, "All done.")
+	if list := s.OK("soloflow-mcp list --json"); gjson.Get(list, "count").Int() != 1 || len(s.Requests("cannot call SoloFlow")) == 0 {
+		t.Errorf("the sub-agent was not refused: %s", list)
+	}
+}
+
 func retries(t *testing.T, client string) {
 	s := NewSandbox(t,
 		On("missing property", Turn{Text: `{"verdict": "ship"}`}),
@@ -201,6 +243,19 @@ budget: {tokens: 20000}
 steps:
   - {id: spend, prompt: spend a lot, check: "false", max_retries: 3, retry_delay_seconds: 0}`)
 	o.step("spend", "failed", 1, "budget")
+}
+
+// A run that is stopped, or meets an API error, has still spent what it used until then.
+func cutShort(t *testing.T, client string) {
+	first := create(client, projectDir+"/begun.txt")
+	first.Usage = &Usage{Input: 50_000, Output: 10}
+	for _, last := range []Turn{{Text: "Late.", DelayMS: 600_000}, {Error: &APIError{400, "scripted failure"}}} {
+		s := NewSandbox(t, On("begin and stall", first, last))
+		o := s.runWith(client, "{name: stalled, steps: [{id: stall, prompt: begin and stall, timeout_seconds: 40, max_retries: 0}]}")
+		if tokens := o.Get("usage.input_tokens").Int(); o.Get("state").Str != "failed" || tokens < 50_000 || tokens >= 100_000 {
+			t.Errorf("want a failure after 50,000 tokens, in:\n%s", o.Raw)
+		}
+	}
 }
 
 func cancellation(t *testing.T, client string) {

@@ -9,6 +9,7 @@ package agent
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ type dialect struct {
 	command func(r Request, may rights, env *environment) []string
 	// read takes one line of standard output.
 	read func(r *Reader, event gjson.Result)
+	// readLog, if set, counts the tokens of a run that ended without reporting them.
+	readLog func(r *Reader, env environment)
 	// reportsCost is whether it says what a run cost, besides its tokens.
 	reportsCost bool
 }
@@ -35,8 +38,8 @@ type dialect struct {
 func dialects() map[string]dialect {
 	return map[string]dialect{
 		"claude":   {command: claudeCommand, read: readClaude, reportsCost: true},
-		"codex":    {command: codexCommand, read: readCodex},
-		"gemini":   {command: geminiCommand, read: readGemini},
+		"codex":    {command: codexCommand, read: readCodex, readLog: readCodexLog},
+		"gemini":   {command: geminiCommand, read: readGemini, readLog: readGeminiLog},
 		"hermes":   {command: hermesCommand, read: readHermes, reportsCost: true},
 		"opencode": {command: opencodeCommand, read: readOpenCode, reportsCost: true},
 	}
@@ -51,9 +54,10 @@ func ReportsCost(name string) bool { return dialects()[name].reportsCost }
 
 // rights are what a role may do besides reading.
 type rights struct {
-	edit  bool // change files inside the working folder
-	shell bool // run the commands that the client's own settings allow
-	web   bool // search and fetch pages, in a client that would ask first
+	edit     bool // change files inside the working folder
+	shell    bool // run commands, in a client that confines them or runs only those that the user has allowed
+	anyShell bool // run commands, in a client that does neither
+	web      bool // search and fetch pages, in a client that would ask first
 }
 
 func rightsOf(role string) (rights, error) {
@@ -63,8 +67,10 @@ func rightsOf(role string) (rights, error) {
 	case "writer":
 		return rights{edit: true}, nil
 	case "researcher":
-		return rights{edit: true, shell: true, web: true}, nil
-	case "specialist", "":
+		return rights{edit: true, shell: true, anyShell: true, web: true}, nil
+	case "specialist":
+		return rights{edit: true, shell: true, anyShell: true}, nil
+	case "":
 		return rights{edit: true, shell: true}, nil
 	}
 	return rights{}, fault.New(fault.Invalid, "there is no role %q", role).
@@ -91,6 +97,13 @@ func Command(r Request, environ []string) (args, env []string, err error) {
 	args = d.command(r, may, &e)
 	return args, e, nil
 }
+
+// pathMark ends a sub-agent's PATH where nothing else would reach its servers.
+// Only root could make such a folder.
+const pathMark = string(os.PathListSeparator) + "/nonexistent/soloflow-subagent"
+
+// MarksPath reports whether a value of PATH was handed down by a sub-agent.
+func MarksPath(path string) bool { return strings.Contains(path, pathMark) }
 
 // option returns a flag and its value as one argument, so that no value can
 // pass for another flag, or nothing if there is no value.

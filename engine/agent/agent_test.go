@@ -2,9 +2,12 @@ package agent
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -155,4 +158,43 @@ func FuzzReader(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTokensOfAKilledRunComeFromItsLog(t *testing.T) {
+	const codexLog = `{"payload":{"info":{"total_token_usage":{"input_tokens":5}}}}
+{"payload":{"thread_token_usage":{"input_tokens":11,"cached_input_tokens":10,"output_tokens":7}}}
+{"payload":{"info":null}}
+{"payload":{"thread_token_usage":{"input_tokens":9`
+	const geminiLog = `{"id":"a","tokens":{"input":5,"output":1,"total":6}}
+{"id":"a","tokens":{"input":5,"output":1,"total":6},"toolCalls":[]}
+{"id":"b"}
+{"id":"b","tokens":{"input":6,"cached":10,"output":2,"total":12}}`
+	for _, c := range []struct{ agent, variable, path, log, stdout string }{
+		{"codex", "HOME", ".codex/sessions/2027/01/02/rollout-T-s1.jsonl", codexLog, `{"type":"thread.started","thread_id":"s1"}`},
+		{"codex", "CODEX_HOME", "sessions/2027/01/02/rollout-T-s1.jsonl", codexLog, `{"type":"thread.started","thread_id":"s1"}`},
+		{"gemini", "HOME", ".gemini/tmp/shop/chats/session-T-622b4850.jsonl", geminiLog, `{"type":"init","session_id":"622b4850-1699"}`},
+	} {
+		dir := filepath.Join(t.TempDir(), "a [home]")
+		if err := os.CopyFS(dir, fstest.MapFS{c.path: {Data: []byte(c.log)}}); err != nil {
+			t.Fatal(err)
+		}
+		r := NewReader(c.agent)
+		fmt.Fprint(r, c.stdout)
+		for range 2 { // what is known is not counted again
+			r.ReadLog([]string{c.variable + "=" + dir})
+		}
+		if got := r.Reply(143, ""); got.InputTokens != 11 || got.CachedTokens != 10 || got.OutputTokens != 7 {
+			t.Errorf("%s under %s: %+v", c.agent, c.variable, got)
+		}
+	}
+}
+
+func TestOnlyARoleGivesAnUnconfinedShell(t *testing.T) {
+	for role, want := range map[string]bool{"": false, "writer": false, "specialist": true, "researcher": true} {
+		hermes, _, _ := Command(Request{Agent: "hermes", Role: role}, nil)
+		_, opencode, _ := Command(Request{Agent: "opencode", Role: role}, nil)
+		if strings.HasSuffix(hermes[len(hermes)-1], ",terminal") != want || strings.Contains(opencode[0], `"bash":"deny"`) == want {
+			t.Errorf("as %q: %s, %s", role, hermes[len(hermes)-1], opencode)
+		}
+	}
 }

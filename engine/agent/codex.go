@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -10,7 +11,12 @@ import (
 
 // codexCommand relies on Codex's sandbox, which confines its shell too. Codex
 // reads files through that shell, so every role keeps it.
-func codexCommand(r Request, may rights, _ *environment) []string {
+func codexCommand(r Request, may rights, env *environment) []string {
+	// SoloFlow may be registered under another name too, and Codex gives a server
+	// only a few variables. PATH is one.
+	if path := env.get("PATH"); path != "" {
+		env.set("PATH", path+pathMark)
+	}
 	sandbox := "read-only"
 	if may.edit {
 		sandbox = "workspace-write"
@@ -45,11 +51,26 @@ func readCodex(r *Reader, event gjson.Result) {
 		}
 	case "turn.completed":
 		r.finished = true
-		usage := event.Get("usage")
-		r.use(usage.Get("input_tokens").Int(), usage.Get("cached_input_tokens").Int(), usage.Get("output_tokens").Int(), 0)
+		useCodex(r, event.Get("usage"))
 	case "turn.failed":
 		r.reply.Error = cmp.Or(event.Get("error.message").Str, "the turn failed")
 	}
+}
+
+func useCodex(r *Reader, usage gjson.Result) {
+	r.use(usage.Get("input_tokens").Int(), usage.Get("cached_input_tokens").Int(), usage.Get("output_tokens").Int(), 0)
+}
+
+func readCodexLog(r *Reader, env environment) {
+	home := cmp.Or(env.get("CODEX_HOME"), filepath.Join(env.get("HOME"), ".codex"))
+	var total gjson.Result
+	for record := range records(home, "sessions/*/*/*/rollout-*-"+r.reply.Session+".jsonl") {
+		// The first is written as a response ends, and the second once its calls have.
+		if usage := record.Get("[payload.thread_token_usage,payload.info.total_token_usage].0"); usage.IsObject() {
+			total = usage
+		}
+	}
+	useCodex(r, total)
 }
 
 func beginCodexItem(r *Reader, item gjson.Result) {

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -67,6 +68,19 @@ func readGemini(r *Reader, event gjson.Result) {
 			if tokens := usage.Get("total_tokens").Int(); tokens >= most {
 				r.reply.Model, most = model.Str, tokens
 			}
+		}
+	}
+}
+
+// readGeminiLog misses the small requests that choose a model, which are not logged.
+func readGeminiLog(r *Reader, env environment) {
+	home := cmp.Or(env.get("GEMINI_CLI_HOME"), env.get("HOME"))
+	counted := map[string]bool{} // a message is written again whenever it changes
+	for message := range records(home, fmt.Sprintf(".gemini/tmp/*/chats/session-*-%.8s.jsonl", r.reply.Session)) {
+		if id, tokens := message.Get("id").Str, message.Get("tokens"); tokens.IsObject() && !counted[id] {
+			counted[strings.Clone(id)], r.reply.Model = true, strings.Clone(message.Get("model").Str)
+			input := tokens.Get("input").Int()
+			r.use(input, tokens.Get("cached").Int(), max(tokens.Get("output").Int(), tokens.Get("total").Int()-input), 0)
 		}
 	}
 }

@@ -11,13 +11,18 @@ import (
 
 // hermesExporting runs one query and prints its session as a line of JSON.
 // Hermes takes no prompt on standard input, mixes warnings and diffs into its
-// answer, and reports usage only under -z, which skips approvals.
+// answer, and reports usage only under -z, which skips approvals. Told to stop,
+// it names its session long before it exits, so that is all that the trap waits for.
 const hermesExporting = `export HERMES_WRITE_SAFE_ROOT="${HERMES_WRITE_SAFE_ROOT:-$PWD}"
 prompt=$(cat)
-{ log=$(hermes chat --query="$prompt" "$@" 2>&1 >&3); } 3>&2
+log=$(mktemp) || exit
+trap 'rm -f "$log"' EXIT
+trap 'while ! grep -q "^session_id: " "$log" && kill -0 $! 2>/dev/null; do sleep 0.05; done' TERM
+HERMES_SIGTERM_GRACE=0 hermes chat --query="$prompt" "$@" >&2 2>"$log" &
+wait $!
 status=$?
-printf '%s\n' "$log" | grep -v '^session_id: ' >&2
-session=$(printf '%s\n' "$log" | sed -n 's/^session_id: //p' | tail -n 1)
+grep -v '^session_id: ' "$log" >&2
+session=$(sed -n 's/^session_id: //p' "$log" | tail -n 1)
 [ -n "$session" ] && hermes sessions export --session-id "$session" -
 exit $status`
 
@@ -25,7 +30,7 @@ func hermesCommand(r Request, may rights, env *environment) []string {
 	// Naming toolsets leaves out every MCP server. Reading and writing share
 	// one, so a role that may not edit gets a folder in which nothing can be made.
 	toolsets := "file,web,todo"
-	if may.shell {
+	if may.anyShell {
 		toolsets += ",terminal"
 	}
 	env.unset("HERMES_WRITE_SAFE_ROOT")

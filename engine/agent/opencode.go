@@ -16,7 +16,7 @@ import (
 func opencodeCommand(r Request, may rights, env *environment) []string {
 	// The pattern covers every MCP tool (SERVER_TOOL) and external_directory.
 	denied := []string{"*_*"}
-	if !may.shell {
+	if !may.anyShell {
 		denied = append(denied, "bash", "task")
 	}
 	if !may.edit {

@@ -47,7 +47,7 @@ type Call struct {
 // goes into a [Reply]. It is not safe for concurrent use.
 type Reader struct {
 	agent string
-	read  func(*Reader, gjson.Result)
+	dialect
 
 	line     []byte
 	overlong bool
@@ -62,7 +62,7 @@ type Reader struct {
 
 // NewReader returns a Reader for one run of an agent from [Names].
 func NewReader(agent string) *Reader {
-	return &Reader{agent: agent, read: dialects()[agent].read, open: map[string]Call{}}
+	return &Reader{agent: agent, dialect: dialects()[agent], open: map[string]Call{}}
 }
 
 // Write never fails: closing its output would kill the agent.
