@@ -216,7 +216,17 @@ func BenchmarkForEach(b *testing.B) {
 
 // BenchmarkStart times a server from its start to its first tools/list, and weighs it when idle.
 func BenchmarkStart(b *testing.B) {
-	home := harness.NewHome(b, harness.Build(b))
+	built := harness.Build(b)
+	// Most of a resident size is pages of the binary, and the system maps more of a file that the linker has just written.
+	copied := filepath.Join(b.TempDir(), filepath.Base(built))
+	if err := exec.CommandContext(b.Context(), "cp", built, copied).Run(); err != nil {
+		b.Fatal(err)
+	}
+	b.Run("built", func(b *testing.B) { measureStart(b, harness.NewHome(b, built)) })
+	b.Run("copied", func(b *testing.B) { measureStart(b, harness.NewHome(b, copied)) })
+}
+
+func measureStart(b *testing.B, home *harness.Home) {
 	var took, idle, private, used []float64
 	weigh := func(server *harness.Client, field string) (megabytes float64) {
 		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.PID())) // 0 where there is no /proc

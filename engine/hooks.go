@@ -12,7 +12,8 @@ import (
 	"soloflow.invalid/soloflow.git/internal/redact"
 )
 
-const hookTimeout = 10 * time.Second
+// HookTimeout is how long each hook may run.
+const HookTimeout = 10 * time.Second
 
 // Hooks are the user's commands. Those of one event run in order, in the
 // workflow's folder, with JSON on standard input.
@@ -125,14 +126,14 @@ func (n notice) send(ctx context.Context, hook string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := context.WithTimeout(ctx, hookTimeout)
+	ctx, stop := context.WithTimeout(ctx, HookTimeout)
 	defer stop()
 	result := runCommand(ctx, proc.Command{Script: hook, Dir: n.Dir, Stdin: string(payload) + "\n"})
 	switch {
 	case result.Error == "":
 		return nil
 	case ctx.Err() != nil:
-		result = flow.TimedOut(hookTimeout)
+		result = flow.TimedOut(HookTimeout)
 	}
 	return errors.New(result.Error)
 }

@@ -91,7 +91,7 @@ func (a *App) Decide(ctx context.Context, w Waiter, q *Question, answer Answer) 
 		return Status{}, err
 	}
 	decision := flow.Decide{Step: q.StepID, Asked: q.asked, Approve: answer.Approve, Reason: answer.Reason}
-	work, err := e.Decide(ctx, w.Caller, q.WorkflowID, decision, w.patience(e, answer.WaitSeconds))
+	work, err := e.Decide(ctx, w.Caller, q.WorkflowID, decision, a.patience(w, e, answer.WaitSeconds))
 	if err != nil {
 		return Status{}, err
 	}

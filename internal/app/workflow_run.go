@@ -42,7 +42,7 @@ func (a *App) Run(ctx context.Context, w Waiter, r RunRequest) (Status, error) {
 	if w.Person() {
 		run.Fallback = a.config.DefaultAgent
 	}
-	work, err := e.Run(ctx, w.Caller, r.WorkflowID, run, w.patience(e, r.WaitSeconds))
+	work, err := e.Run(ctx, w.Caller, r.WorkflowID, run, a.patience(w, e, r.WaitSeconds))
 	if err != nil {
 		return Status{}, err
 	}
@@ -55,7 +55,7 @@ func (a *App) Continue(ctx context.Context, w Waiter, id string, waitSeconds *fl
 	if err != nil {
 		return Status{}, err
 	}
-	work, err := e.Continue(ctx, w.Caller, id, w.patience(e, waitSeconds))
+	work, err := e.Continue(ctx, w.Caller, id, a.patience(w, e, waitSeconds))
 	if err != nil {
 		return Status{}, err
 	}
@@ -91,7 +91,7 @@ func (a *App) Report(ctx context.Context, w Waiter, r ReportRequest) (Status, er
 	if u := r.Usage; u != (Usage{}) {
 		report.Spent = &flow.Spent{Usage: trace.Usage{InputTokens: u.InputTokens, OutputTokens: u.OutputTokens, CostUSD: u.CostUSD}}
 	}
-	work, err := e.Report(ctx, w.Caller, r.WorkflowID, report, w.patience(e, r.WaitSeconds))
+	work, err := e.Report(ctx, w.Caller, r.WorkflowID, report, a.patience(w, e, r.WaitSeconds))
 	if err != nil {
 		return Status{}, err
 	}

@@ -61,6 +61,12 @@ func (w Waiter) observer(e *engine.Engine) func(*engine.Workflow) {
 	}
 }
 
-func (w Waiter) patience(e *engine.Engine, seconds *float64) engine.Patience {
-	return engine.Patience{Longest: w.limit(seconds), CanAsk: w.CanAsk, Observe: w.observer(e)}
+// patience is for a call that may be handed work, and leaves the time that preparing it could take.
+func (a *App) patience(w Waiter, e *engine.Engine, seconds *float64) engine.Patience {
+	longest := w.limit(seconds)
+	if !w.Person() {
+		hooks, providers := time.Duration(len(a.config.Hooks.BeforeStep)), time.Duration(len(a.config.Providers))
+		longest = min(longest, maxWait-hooks*engine.HookTimeout-min(providers, 1)*providerTimeout)
+	}
+	return engine.Patience{Longest: longest, CanAsk: w.CanAsk, Observe: w.observer(e)}
 }
