@@ -5,9 +5,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"hash/crc32"
 	"io"
-	"math"
 	"os"
 	"strings"
 	"sync"
@@ -93,36 +93,53 @@ func fingerprint(file io.ReaderAt, n int64) uint32 {
 	return sum
 }
 
-var buffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
+// lineBuffers are kept from log to log: growing them anew for each pasted image
+// costs more than reading it.
+type lineBuffers struct {
+	in      *bufio.Reader
+	long    []byte // a line that in cannot hold
+	outline outline
+}
+
+var idleBuffers = sync.Pool{New: func() any { return &lineBuffers{in: bufio.NewReaderSize(nil, 128<<10)} }}
+
+// line is [bufio.Reader.ReadSlice] for a line of any length.
+func (b *lineBuffers) line() ([]byte, error) {
+	line, err := b.in.ReadSlice('\n')
+	if !errors.Is(err, bufio.ErrBufferFull) {
+		return line, err
+	}
+	b.long = append(b.long[:0], line...)
+	for errors.Is(err, bufio.ErrBufferFull) {
+		line, err = b.in.ReadSlice('\n')
+		b.long = append(b.long, line...)
+	}
+	return b.long, err
+}
 
 // feed gives r each line, and returns how many bytes that took. A last line
 // that is still being written is left for next time.
 func feed(ctx context.Context, in io.Reader, r lineReader) (consumed int64, err error) {
-	buffer := buffers.Get().(*[256 << 10]byte)
-	defer buffers.Put(buffer)
-	lines := bufio.NewScanner(in)
-	lines.Buffer(buffer[:], math.MaxInt)
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		n := bytes.IndexByte(data, '\n') + 1
-		if n == 0 && atEOF && gjson.ValidBytes(trimLine(data)) {
-			n = len(data)
+	b := idleBuffers.Get().(*lineBuffers)
+	defer idleBuffers.Put(b)
+	b.in.Reset(in)
+	for ctx.Err() == nil {
+		line, err := b.line()
+		if err != nil && !errors.Is(err, io.EOF) {
+			return 0, err
 		}
-		if n == 0 {
-			return 0, nil, ctx.Err()
+		text := trimLine(line)
+		if err != nil && !gjson.ValidBytes(text) {
+			return consumed, nil
 		}
-		consumed += int64(n)
-		return n, data[:n], nil
-	})
-	var o outline
-	for lines.Scan() {
-		line := trimLine(lines.Bytes())
-		if record, ok := o.parse(line); ok && record.opens('{') {
+		consumed += int64(len(line))
+		if record, ok := b.outline.parse(text); ok && record.opens('{') {
 			r.record(record)
-		} else if len(line) > 0 {
+		} else if len(text) > 0 {
 			r.state().Skipped++
 		}
 	}
-	return consumed, lines.Err()
+	return 0, ctx.Err()
 }
 
 // trimLine also drops a byte order mark, and the zeros that a crash can leave.
