@@ -34,32 +34,41 @@ func afterEnglishLabel(s string, i int, k kind) span {
 	return span{}
 }
 
+// asianLabels are the Korean and Chinese names of secrets. Each begins with a character of three bytes.
+var asianLabels = [...]struct {
+	text string
+	kind kind
+}{
+	{"비밀번호", password}, {"비밀 번호", password}, {"비번", password}, {"암호화", harmless}, {"암호", password}, {"패스워드", password},
+	{"密码", password}, {"密碼", password}, {"密钥", password}, {"口令", password},
+	{"토큰", token}, {"시크릿", token}, {"令牌", token}, {"키", doubtful},
+}
+
+// mayOpenLabel rules out most characters at a glance, by their [glance].
+var mayOpenLabel = func() (may [256]bool) {
+	for _, label := range asianLabels {
+		may[glance(label.text)] = true
+	}
+	return may
+}()
+
+func glance(character string) byte { return character[1]<<2 ^ character[2] }
+
 // afterAsianLabel finds the value that follows a Korean or Chinese label at i.
 func afterAsianLabel(s string, i int) span {
-	if len(s)-i < len("키") {
-		return span{}
-	}
-	var label string
-	k := password
-	switch s[i : i+len("키")] {
-	case "비":
-		label = longestAt(s[i:], "비밀번호", "비밀 번호", "비번")
-	case "암", "패", "密", "口":
-		label = longestAt(s[i:], "암호", "패스워드", "密码", "密碼", "密钥", "口令")
-	case "토", "시", "令":
-		label, k = longestAt(s[i:], "토큰", "시크릿", "令牌"), token
-	case "키":
-		label, k = "키", doubtful
-		if before := strings.TrimSuffix(s[:i], " "); wordList(" api 비밀 인증 시크릿 액세스 서비스 ").any(before, hasSuffixFold) {
-			k = token
-		} else if wordList(" 캐시 공개 기본 외래 ").any(before, strings.HasSuffix) {
-			return span{}
+	for _, label := range &asianLabels {
+		if s[i+2] != label.text[2] || !strings.HasPrefix(s[i:], label.text) {
+			continue
 		}
+		k := label.kind
+		if before := strings.TrimSuffix(s[:i], " "); k == doubtful && wordList(" api 비밀 인증 시크릿 액세스 서비스 ").any(before, hasSuffixFold) {
+			k = token
+		} else if k == harmless || k == doubtful && wordList(" 캐시 공개 기본 외래 ").any(before, strings.HasSuffix) {
+			break
+		}
+		return afterParticle(s, i+len(label.text), k)
 	}
-	if label == "" || strings.HasPrefix(s[i:], "암호화") {
-		return span{}
-	}
-	return afterParticle(s, i+len(label), k)
+	return span{}
 }
 
 // afterParticle finds the value after what joins it to a label that ends at i.

@@ -10,7 +10,10 @@
 // half a secret may have no shape left.
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Version rises whenever the rules mask more, so that stored text can be masked again.
 const Version = 1
@@ -51,11 +54,14 @@ func maskOnce(s string) string {
 		case c == ':' || c == '@':
 			secret = inAddress(s, i)
 			i++
-		case c >= 0xE4: // where Chinese and Korean characters begin
-			secret = afterAsianLabel(s, i)
-			i++
+		case c >= 0xE4 && i+2 < len(s) && !utf8.RuneStart(s[i+1]) && !utf8.RuneStart(s[i+2]): // where Chinese and Korean characters begin
+			if mayOpenLabel[glance(s[i:i+3])] {
+				secret = afterAsianLabel(s, i)
+			}
+			i += 3
 		default:
 			i++
+			continue
 		}
 		if secret.start = max(secret.start, copied); secret.found() {
 			if copied == 0 {

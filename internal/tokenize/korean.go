@@ -90,6 +90,16 @@ func follows(particle string, syllable rune) bool {
 
 func isSyllable(r rune) bool { return '가' <= r && r <= '힣' }
 
+// opensSyllable reports whether text begins with one, without decoding it: UTF-8 sorts as its characters do.
+func opensSyllable(text string) bool {
+	const first, last = 0xEAB080, 0xED9EA3 // 가 and 힣
+	if len(text) < len("가") {
+		return false
+	}
+	encoded := uint32(text[0])<<16 | uint32(text[1])<<8 | uint32(text[2])
+	return first <= encoded && encoded <= last && encoded&0xC0C0 == 0x8080
+}
+
 func isKorean(word string) bool {
 	r, _ := utf8.DecodeLastRuneInString(word)
 	return isSyllable(r)

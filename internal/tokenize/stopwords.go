@@ -24,5 +24,8 @@ const chineseStopWords = "什么时候 为什么 怎么样 是不是 有没有 �
 	" 请问 是否 的 了 吗 呢 吧 是 我 你 谁"
 
 func isStopWord(folded string) bool {
-	return englishStopWords.has(folded) || koreanStopWords.has(folded)
+	if isKorean(folded) {
+		return koreanStopWords.has(folded)
+	}
+	return englishStopWords.has(folded)
 }

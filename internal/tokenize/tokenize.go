@@ -12,13 +12,15 @@
 package tokenize
 
 import (
+	"math/bits"
 	"strings"
-	"unicode/utf8"
 )
 
 // Text returns the tokens of text, each followed by a space.
-func Text(text string) string {
-	dst := make([]byte, 0, 2*len(text)+1)
+func Text(text string) string { return string(Append(make([]byte, 0, 2*len(text)+1), text)) }
+
+// Append appends the [Text] of text to dst.
+func Append(dst []byte, text string) []byte {
 	// The parts of identifiers go last, where they cannot break up a phrase.
 	var buffer [512]byte
 	parts := buffer[:0]
@@ -36,20 +38,27 @@ func Text(text string) string {
 			parts = appendParts(parts, raw)
 		}
 	}
-	return string(append(dst, parts...))
+	return append(dst, parts...)
 }
 
 // appendPairs appends one token for each character of run: the character and
 // the next, if there is one. So every character begins a token, and a prefix
 // query finds a word of one syllable.
 func appendPairs(dst []byte, run string) []byte {
-	_, first := utf8.DecodeRuneInString(run)
 	for run != "" {
-		_, second := utf8.DecodeRuneInString(run[first:])
-		dst = append(append(dst, run[:first+second]...), ' ')
-		run, first = run[first:], second
+		first := width(run)
+		dst = append(append(dst, run[:first+width(run[first:])]...), ' ')
+		run = run[first:]
 	}
 	return dst
+}
+
+// width returns the length of the first character of valid text, without decoding it.
+func width(text string) int {
+	if text == "" {
+		return 0
+	}
+	return max(1, bits.LeadingZeros8(^text[0]))
 }
 
 // appendParts appends the words within an ASCII identifier such as

@@ -69,6 +69,12 @@ func scan(text string, i int) word {
 				break
 			}
 		}
+		if w.traits&^paired == 0 && opensSyllable(text[i:]) {
+			for w.traits = paired; opensSyllable(text[i:]); {
+				i += len("가")
+			}
+			continue
+		}
 		t, size := traits(0), 1
 		if text[i] >= utf8.RuneSelf {
 			var r rune
