@@ -39,9 +39,20 @@ var asianLabels = [...]struct {
 	text string
 	kind kind
 }{
-	{"비밀번호", password}, {"비밀 번호", password}, {"비번", password}, {"암호화", harmless}, {"암호", password}, {"패스워드", password},
-	{"密码", password}, {"密碼", password}, {"密钥", password}, {"口令", password},
-	{"토큰", token}, {"시크릿", token}, {"令牌", token}, {"키", doubtful},
+	{"비밀번호", password},
+	{"비밀 번호", password},
+	{"비번", password},
+	{"암호화", harmless},
+	{"암호", password},
+	{"패스워드", password},
+	{"密码", password},
+	{"密碼", password},
+	{"密钥", password},
+	{"口令", password},
+	{"토큰", token},
+	{"시크릿", token},
+	{"令牌", token},
+	{"키", doubtful},
 }
 
 // mayOpenLabel rules out most characters at a glance, by their [glance].

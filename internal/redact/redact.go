@@ -16,7 +16,7 @@ import (
 )
 
 // Version rises whenever the rules mask more, so that stored text can be masked again.
-const Version = 1
+const Version = 2
 
 // Mask is what stands in place of a secret.
 const Mask = "[REDACTED]"
@@ -93,6 +93,9 @@ func atWord(s string, start, end int) span {
 		}
 	}
 	if kind := classify(word); kind != harmless {
+		if before := strings.TrimSuffix(s[:start], " "); strings.EqualFold(word, "key") && wordList(" cache public primary foreign idempotency ").any(before, hasSuffixFold) {
+			return span{}
+		}
 		return afterName(s, start, end, kind)
 	}
 	switch {

@@ -77,7 +77,7 @@ var secrets = []string{
 	"aws configure set aws_secret_access_key «{b40}»",
 	// Assignments.
 	"set PAYMENT_API_KEY=«{h32}» first", "export DB_PASSWORD='«correct horse battery staple»'", "PGPASSWORD=«postgres» psql", "DB_PASS=«{a8}»\r\nX=1",
-	"AWS_SECRET_ACCESS_KEY=«{b40}»", "aws_secret_access_key = «{b40}»", "STRIPE_KEY_2=«{a24}»", "API_KEY_PROD=«{a24}»", "SECRET_KEY_BASE=«{h64}»",
+	"AWS_SECRET_ACCESS_KEY=«{b40}»", "aws_secret_access_key = «{b40}»", "secretAccessKey: «wKalrXUtnFEMO/K7MDONG/bPxRfiCYSAMPLEDKEYS»", "STRIPE_KEY_2=«{a24}»", "API_KEY_PROD=«{a24}»", "SECRET_KEY_BASE=«{h64}»",
 	"HEROKU_API_KEY=«{h8}-{h4}-{h4}-{h4}-{h12}»", "JWT_SECRET=«supersecretvalue»", "//registry.test/:_authToken=«{a36}»",
 	"password: «hunter2»", "  password: «letmein»\n", "POSTGRES_PASSWORD: «postgres»", "spring.datasource.password=«letmein»", "**Password:** «S3cret!x»",
 	`const apiKey = "«{a32}»";`, `token := "«{a32}»"`, `'secret' => '«{a24}»',`, `api_key: str = "«{a24}»"`, `{\"password\":\"«letmein»\"}`,
@@ -93,7 +93,7 @@ var secrets = []string{
 
 var harmless = []string{
 	"see {h40}", "see {h8}-{h4}-{h4}-{h4}-{h12}", "sha256:{h64}", "integrity sha512-{b86}==", "see handleCheckoutSessionCompletedWebhook",
-	"see max_tokens=4096", "token_count: 12345678", "input_tokens=123456789", "cache_key={h32}", "key: {h40}", "public_key = \"{b44}\"", "next_page_token={a24}",
+	"see max_tokens=4096", "token_count: 12345678", "input_tokens=123456789", "cache_key={h32}", "The cache key is {h20}", "key: {h40}", "public_key = \"{b44}\"", "next_page_token={a24}",
 	"token = getToken()", "token = await auth.refresh(user)", "password = request.form['password']", "apiKey: process.env.API_KEY,", "password: string;",
 	"password: str", "secret := cfg.Secret", "Token: token,", "password=password,", "login(user, password=pw)", "token = accessToken", "if password == input2 {",
 	"self.password = password", "password: z.string().min(8),", "const token = tokens[0];", "password: Option<String>,", "token: Token = None", "key={item.id}",

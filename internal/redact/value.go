@@ -108,6 +108,8 @@ func isSecret(v string, k kind, p place) bool {
 		return len(v) > shortestPassword && (hasSign(v) || p != prose && strings.HasSuffix(v, "=") || some(v, isDigit) && !isMeasure(v) || len(v) >= shortestToken && !wordy(v))
 	case spaced || !isASCII(v) || len(v) < shortestToken:
 		return false
+	case k == token && isEncoded(v):
+		return true
 	case k == token && p >= argument:
 		return !isVariable(v) && (!wordy(v) || some(v, isDigit) || hasSign(v) || isPhrase(v))
 	case k == token && p != prose:
@@ -188,6 +190,17 @@ func isVariable(v string) bool {
 // super-secret, rather than the name of a field or a header.
 func isPhrase(v string) bool {
 	return !some(v, isUpper) && !strings.ContainsAny(v, "_.:") && (len(v) >= shortestKey || mentionsSecret(v))
+}
+
+// isEncoded reports whether v is base64 with too many capitals for a name or a path, even if it happens to read as words.
+func isEncoded(v string) bool {
+	capitals := 0
+	for i := range len(v) {
+		if isUpper(v[i]) {
+			capitals++
+		}
+	}
+	return len(v) >= 2*shortestKey && every(v, isBase64) && capitals*3 > len(v) && some(v, isLower) && some(v, isDigit)
 }
 
 // isMeasure reports whether v is like "8-character" or "256bit".
