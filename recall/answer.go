@@ -2,7 +2,6 @@ package recall
 
 import (
 	"context"
-	"database/sql"
 	"strings"
 	"time"
 
@@ -80,7 +79,7 @@ func (x *Index) Ask(ctx context.Context, text string, now time.Time, full bool) 
 	} else if a.Query.Intent != question.Next {
 		return a, nil
 	}
-	return a, x.next(ctx, &a, sc, nil)
+	return a, x.next(ctx, &a, sc, "")
 }
 
 // past fills in the work that was asked about.
@@ -100,13 +99,12 @@ func (a *Answer) past(tx *sqlite.Tx, sc scope) (err error) {
 	// Prefer the day before the period; failing that, any day up to today.
 	today := dayStart(sc.now, 1).UnixMilli()
 	for _, before := range []int64{min(sc.from, today), today} {
-		var last sql.NullInt64
 		sc.period = period{always.from, before}
-		err := tx.Row("SELECT max(started) FROM work t JOIN sessions s ON s.id = t.session WHERE asked AND "+inScope, sc.args()...).Scan(&last)
+		last, err := lastRequest(tx, sc)
 		if err != nil {
 			return err
 		}
-		if day := time.UnixMilli(last.Int64).In(sc.now.Location()); last.Valid {
+		if day := moment(last, sc.now.Location()); last != 0 {
 			sc.period = days(day, day)
 			r, err := report(tx, sc)
 			a.LastDay = &r

@@ -1,16 +1,13 @@
 package recall
 
 import (
-	"database/sql"
-	"errors"
-
 	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
 // countOnce decides which turns count, now that a source has changed. The outcome
 // does not depend on the order in which logs were read.
-func countOnce(tx *sqlite.Tx, source, session int64, dropped []int64) error {
+func countOnce(tx *sqlite.Tx, source, session int64, dropped []storedTurn) error {
 	var rewinds int
 	if err := tx.Row("SELECT count(replaces) FROM sources WHERE session = ?", session).Scan(&rewinds); err != nil {
 		return err
@@ -30,7 +27,10 @@ func countOnce(tx *sqlite.Tx, source, session int64, dropped []int64) error {
 		return err
 	}
 	affected := map[int64]bool{session: true}
-	for _, key := range append(shared, dropped...) {
+	for _, t := range dropped {
+		shared, affected[t.session] = append(shared, t.key), true
+	}
+	for _, key := range shared {
 		// The original is in the oldest log. Among logs of one age, the turn
 		// that went furthest counts, and then the log that was left behind.
 		sessions, err := sqlite.Column[int64](tx, `
@@ -46,23 +46,29 @@ func countOnce(tx *sqlite.Tx, source, session int64, dropped []int64) error {
 		}
 	}
 	for id := range affected {
-		if err := setOpening(tx, id); err != nil {
+		if err := recount(tx, id); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// inOrder sorts a session's turns, given as t with their sources as s. Times
+// inOrder sorts each session's turns, given as t with their sources as s. Times
 // would not do: a clock can jump.
-const inOrder = " ORDER BY s.began, t.seq, s.id"
+const inOrder = " ORDER BY t.session, s.began, t.seq, s.id"
 
-func setOpening(tx *sqlite.Tx, session int64) error {
+const maxOpening = 80
+
+// recount brings up to date what a session's row says of its turns. It follows every change to those that count.
+func recount(tx *sqlite.Tx, session int64) error {
 	var request string
 	err := tx.Row(`SELECT request FROM requests WHERE turn = (
 		SELECT t.id FROM work t JOIN sources s ON s.id = t.source WHERE t.session = ? AND asked`+inOrder+" LIMIT 1)", session).Scan(&request)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+	if err := unlessMissing(err); err != nil {
 		return err
 	}
-	return tx.Exec("UPDATE sessions SET opening = ? WHERE id = ?", cut(prose.OneLine(request), maxOpening), session)
+	return tx.Exec(`
+		UPDATE sessions SET opening = ?2, (first_started, last_started, last_ended, requests) =
+			(SELECT min(started), max(started), max(ended), sum(asked) FROM work WHERE session = ?1)
+		WHERE id = ?1`, session, cut(prose.OneLine(request), maxOpening))
 }

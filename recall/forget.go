@@ -10,15 +10,15 @@ import (
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
-// exclusions are folders, names of projects and ids of sessions.
+// exclusions are folders, names of projects and ids of sessions, whole or as answers shorten them.
 type exclusions []string
 
-func (e exclusions) match(session, dir string, project repo.Repo) bool {
+func (e exclusions) match(agent, session, dir string, project repo.Repo) bool {
 	return slices.ContainsFunc(e, func(entry string) bool {
 		if filepath.IsAbs(entry) {
 			return repo.Within(dir, entry) || repo.Within(project.Root, entry)
 		}
-		return entry != "" && (strings.EqualFold(entry, session) || strings.EqualFold(entry, project.Name))
+		return entry != "" && (strings.EqualFold(entry, session) || strings.EqualFold(entry, shortID(agent, session)) || strings.EqualFold(entry, project.Name))
 	})
 }
 
@@ -76,6 +76,21 @@ func forget(tx *sqlite.Tx, sessions ...int64) error {
 			"DELETE FROM sessions WHERE id = ?")
 		if err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+func (x *Index) applyExclusions(tx *sqlite.Tx) error {
+	sessions, err := loadSessions(tx, "true")
+	if err != nil {
+		return err
+	}
+	for _, s := range sessions {
+		if x.exclude.match(s.Agent, s.ID, s.Dir, repo.Repo{Root: s.Root, Name: s.Project}) {
+			if err := forget(tx, s.row); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

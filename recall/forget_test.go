@@ -31,7 +31,8 @@ func TestTextFromOlderRulesIsMaskedAgain(t *testing.T) {
 	m := newMachine(t)
 	m.claude("a", "/work/shop").user("use it").says("Done.").sync()
 	m.check(m.db.Write(t.Context(), func(tx *sqlite.Tx) error {
-		return tx.Exec("UPDATE requests SET request = ?1; UPDATE sessions SET title = ?1, opening = ?1; UPDATE state SET masking = 0", "use "+token)
+		return tx.Exec("UPDATE requests SET request = ?1; UPDATE sessions SET title = ?1, opening = ?1; UPDATE state SET masking = 0;"+
+			"UPDATE cursors SET cursor = CAST(json_set(CAST(cursor AS TEXT), '$.Reader.Title', ?1) AS BLOB)", "use "+token)
 	}))
 	m.want(m.holds(token), true)
 	m.want(strings.Contains(string(must(json.Marshal(must(m.Ask(t.Context(), "yesterday", m.now, true))))), token), false)
@@ -86,7 +87,8 @@ func TestExclusionsApplyToOldAndNewSessions(t *testing.T) {
 	m.claude("by-folder", "/work/clients/acme").user("zqone")
 	m.claude("by-name", "/work/Diary").user("zqtwo")
 	m.claude("by-id", "/work/shop").user("zqthree").sync()
-	m.exclude("/work/clients/", "diary", "by-id")
+	m.claude("18af04a9-by-short-id", "/work/shop").user("zqfive").sync()
+	m.exclude("/work/clients/", "diary", "by-id", "18af04a9")
 	m.claude("new", "/work/clients/acme").user("zqfour")
 	m.wantRequests("yesterday", requests{"kept": "kept"})
 	m.want([]bool{m.holds("zqone"), m.holds("zqtwo"), m.holds("zqthree"), m.holds("zqfour"), m.holds("acme")}, make([]bool, 5))

@@ -23,9 +23,9 @@ const (
 // checkout is what git says about a working tree.
 type checkout struct {
 	top    string
-	latest Session // of those that worked in it
-	busy   bool    // a session is live in it, so its changes are not left over
-	open   bool    // it has actions that a commit could settle
+	latest *Session // of those that worked in it
+	busy   bool     // a session is live in it, so its changes are not left over
+	open   bool     // it has actions that a commit could settle
 
 	changed []string // and not committed, relative to top
 	commits []commit
@@ -63,25 +63,31 @@ func askGit(ctx context.Context, checkouts []*checkout, since time.Time) {
 	_ = group.Wait() // none fails
 }
 
-// git runs a command that takes no lock, runs no hook and uses no network.
-func (c *checkout) git(ctx context.Context, settings []string, args ...string) (string, error) {
-	settings = append(settings, "core.fsmonitor=false", "core.hooksPath="+os.DevNull, "core.quotePath=false")
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", c.top}, args...)...)
+// nothing is a variable that git is given with no value.
+const nothing = "SOLOFLOW_NOTHING"
+
+// git runs a command that takes no lock, runs no hook and uses no network. The blank settings are turned off too.
+func (c *checkout) git(ctx context.Context, blank []string, args ...string) (string, error) {
+	options := []string{"--no-optional-locks", "-C", c.top, "-c", "core.hooksPath=" + os.DevNull, "-c", "core.quotePath=false"}
+	for _, key := range append(blank, "core.fsmonitor") {
+		if strings.Contains(key, "=") { // -c cannot spell it. Git before 2.31 refuses this way, and so runs nothing
+			options = append(options, "--config-env="+key+"="+nothing)
+		} else {
+			options = append(options, "-c", key+"=")
+		}
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	// A hook that started this process has variables that point at its own repository.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_CONFIG_COUNT="+strconv.Itoa(len(settings)))
-	for i, setting := range settings {
-		at, n := strings.LastIndexByte(setting, '='), strconv.Itoa(i)
-		cmd.Env = append(cmd.Env, "GIT_CONFIG_KEY_"+n+"="+setting[:at], "GIT_CONFIG_VALUE_"+n+"="+setting[at+1:])
-	}
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", nothing+"=")
 	cmd.WaitDelay = gitPatience / 2 // for a child of git that holds its output open
 	out, err := cmd.Output()
 	return string(out), err
 }
 
-// withoutFilters returns settings that turn off the repository's own filters,
+// filters returns the settings of the repository's own filters,
 // which can be any command, and which git runs to compare a file.
-func (c *checkout) withoutFilters(ctx context.Context) ([]string, error) {
+func (c *checkout) filters(ctx context.Context) ([]string, error) {
 	own, err := os.ReadFile(filepath.Join(c.top, ".git", "config"))
 	mentions := func(word string) bool { return strings.Contains(strings.ToLower(string(own)), word) }
 	if err == nil && !mentions("filter") && !mentions("include") && !mentions("worktreeconfig") && !exists(filepath.Join(c.top, ".git", "commondir")) {
@@ -92,7 +98,7 @@ func (c *checkout) withoutFilters(ctx context.Context) ([]string, error) {
 	for _, line := range lines(config) {
 		if scope, key, _ := strings.Cut(line, "\t"); strings.HasPrefix(key, "filter.") && scope != "global" && scope != "system" {
 			filter := key[:strings.LastIndexByte(key, '.')]
-			settings = append(settings, filter+".clean=", filter+".process=", filter+".required=false")
+			settings = append(settings, filter+".clean", filter+".process", filter+".required")
 		}
 	}
 	return settings, err
@@ -104,7 +110,7 @@ func exists(path string) bool {
 }
 
 func (c *checkout) status(ctx context.Context) error {
-	settings, err := c.withoutFilters(ctx)
+	settings, err := c.filters(ctx)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,8 @@ package recall
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"strings"
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
@@ -54,4 +56,12 @@ func lines(text string) []string {
 		return nil
 	}
 	return strings.Split(text, "\n")
+}
+
+// unlessMissing returns the error of a query that need not find a row.
+func unlessMissing(err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	return err
 }

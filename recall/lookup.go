@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"soloflow.invalid/soloflow.git/internal/fault"
+	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
@@ -46,7 +47,7 @@ func (x *Index) Select(ctx context.Context, ids []string, project string) (found
 			}
 			var names []string
 			for _, s := range all {
-				if names = append(names, s.Project); s.in(project) {
+				if names = append(names, s.Project); strings.EqualFold(s.Project, project) || repo.Within(s.Dir, project) || repo.Within(s.Root, project) {
 					found = append(found, s)
 				}
 			}

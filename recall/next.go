@@ -3,86 +3,48 @@ package recall
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/internal/tokenize"
-	"soloflow.invalid/soloflow.git/recall/closing"
 	"soloflow.invalid/soloflow.git/recall/logs"
 	"soloflow.invalid/soloflow.git/recall/question"
 )
 
-// Kind is why something is left to do.
-type Kind string
-
-// The kinds, in the order in which they are listed.
-const (
-	Unanswered  Kind = "unanswered" // interrupted, failed, or never answered
-	Question    Kind = "question"
-	Unfinished  Kind = "unfinished"
-	Suggestion  Kind = "suggestion"
-	Uncommitted Kind = "uncommitted"
-	Workflow    Kind = "workflow" // added by the caller, who knows the engine
-)
-
-func (k Kind) order() int {
-	return slices.Index([]Kind{Unanswered, Question, Unfinished, Suggestion, Uncommitted, Workflow}, k)
-}
-
-// Action is something that is left to do.
-type Action struct {
-	ID       string    `json:"id"` // for [Index.Dismiss]; a workflow's own
-	Kind     Kind      `json:"kind"`
-	Project  string    `json:"project"`
-	Session  Optional  `json:"session"`
-	Evidence string    `json:"evidence"`
-	Agent    string    `json:"agent,omitempty"`
-	Title    string    `json:"title,omitempty"`
-	Dir      string    `json:"dir"`
-	At       time.Time `json:"at"`
-	// Resume is the command that takes it up.
-	Resume Optional `json:"resume"`
-}
-
-const maxEvidence = 240
-
 // Next returns what is left to do in a project, given by its name or its
-// folder, or in all if that is empty. Git is given until ctx ends.
+// root, or in all if that is empty. Git is given until ctx ends.
 func (x *Index) Next(ctx context.Context, project string, now time.Time) ([]Action, error) {
 	a := Answer{Next: []Action{}}
-	sc := scope{period: lastDays(RecentDays, now), now: now}
-	err := x.next(ctx, &a, sc, func(s Session) bool { return project == "" || s.in(project) })
+	err := x.next(ctx, &a, scope{period: lastDays(RecentDays, now), now: now}, project)
 	return a.Next, err
 }
 
-// recent is a session as it stands, with what could settle the work of others.
+// recent is a session as it stands, with what could settle its work.
 type recent struct {
-	Session
-	answered []gist // with the opening of each request, in lower case
-	open     Action // without a kind if nothing is
+	*Session
+	answered []answeredRequest // in its project
+	open     Action            // without a kind if nothing is
 	checkout *checkout
 }
 
-func (x *Index) next(ctx context.Context, a *Answer, sc scope, wanted func(Session) bool) error {
-	var sessions []recent
+func (x *Index) next(ctx context.Context, a *Answer, sc scope, project string) error {
+	var sessions []*recent
 	var dismissed []string
 	// Only git is hurried by ctx: without these there would be no answer at all.
 	err := x.db.Read(context.WithoutCancel(ctx), func(tx *sqlite.Tx) (err error) {
 		if dismissed, err = sqlite.Column[string](tx, "SELECT action FROM dismissed"); err != nil {
 			return err
 		}
-		sessions, err = loadRecent(tx, sc, wanted)
+		sessions, err = x.loadRecent(tx, sc, project)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	sessions = x.leftOpen(sessions, sc, a.Query.To != "")
+	sessions = leftOpen(sessions, sc, a.Query.To != "")
 	checkouts := checkoutsOf(sessions)
 	askGit(ctx, checkouts, time.UnixMilli(sc.from))
 	for _, s := range sessions {
@@ -108,21 +70,16 @@ func (x *Index) next(ctx context.Context, a *Answer, sc scope, wanted func(Sessi
 
 // leftOpen returns the sessions that were asked about, each with its action if
 // no later turn has settled that. bounded leaves out those that went on past the scope.
-func (x *Index) leftOpen(all []recent, sc scope, bounded bool) (asked []recent) {
-	plain := make([]Session, len(all))
-	for i, s := range all {
-		plain[i] = s.Session
-	}
-	x.markLive(plain)
+func leftOpen(all []*recent, sc scope, bounded bool) (asked []*recent) {
 	seen := map[string]bool{}
-	for i, s := range all {
+	for _, s := range all {
 		if sc.agent != "" && s.Agent != sc.agent || bounded && s.LastActive.UnixMilli() >= sc.to {
 			continue
 		}
 		// Of a script's runs, only the latest says how things stand.
 		action, run := s.action(), s.Project+"\n"+s.opening
 		repeated := s.headless && seen[run] || seen[run+action.Evidence]
-		if s.Live = plain[i].Live; action.Kind != "" && !repeated && !s.Live && !s.Automated && !s.takenUp(action, all) {
+		if action.Kind != "" && !repeated && !s.Live && !s.Automated && !s.takenUp(action) {
 			s.open = action
 		}
 		seen[run], seen[run+action.Evidence], asked = true, true, append(asked, s)
@@ -131,9 +88,9 @@ func (x *Index) leftOpen(all []recent, sc scope, bounded bool) (asked []recent) 
 }
 
 // checkoutsOf returns the working trees of sessions, and links each session to its own.
-func checkoutsOf(sessions []recent) (all []*checkout) {
+func checkoutsOf(sessions []*recent) (all []*checkout) {
 	byDir := map[string]*checkout{}
-	for i, s := range sessions {
+	for _, s := range sessions {
 		c, known := byDir[s.Dir]
 		if !known {
 			if top := repo.Checkout(s.Dir); top != "" {
@@ -145,7 +102,7 @@ func checkoutsOf(sessions []recent) (all []*checkout) {
 			}
 			byDir[s.Dir] = c
 		}
-		if sessions[i].checkout = c; c != nil {
+		if s.checkout = c; c != nil {
 			c.busy, c.open = c.busy || s.Live, c.open || s.open.Kind != ""
 		}
 	}
@@ -165,79 +122,41 @@ func (a *Answer) narrow() {
 	}
 }
 
-// loadRecent returns the sessions that have worked since a scope began, the
-// latest first. Those of other agents are among them, since they can settle.
-func loadRecent(tx *sqlite.Tx, sc scope, wanted func(Session) bool) (all []recent, err error) {
+// loadRecent returns the sessions that have worked since a scope began, the latest first,
+// in one project unless that is empty. Those of other agents are among them, since they can settle.
+func (x *Index) loadRecent(tx *sqlite.Tx, sc scope, project string) (all []*recent, err error) {
 	sc.agent, sc.to = "", dayStart(sc.now, 1).UnixMilli()
-	sessions, err := active(tx, sc)
+	tallies, err := active(tx, sc)
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range sessions {
-		if wanted != nil && !wanted(s) {
-			continue
-		}
-		turns, err := gists(tx, s.row, sc.period)
-		if err != nil {
-			return nil, err
-		}
+	sessions, err := headings(tx, tallies)
+	if err != nil {
+		return nil, err
+	}
+	sessions = slices.DeleteFunc(sessions, func(s Session) bool { return project != "" && !s.in(project) })
+	answered := map[string][]answeredRequest{} // by project
+	err = eachGists(tx, sessions, sc.period, func(i int, turns []gist) error {
+		s := &sessions[i]
 		// The agent that is asking may not have logged its call yet, only the user's question.
 		turns = slices.DeleteFunc(turns, func(t gist) bool {
-			return t.aside || t.asked && t.ending == logs.Unanswered && strings.EqualFold(t.request, sc.question)
+			return t.aside || t.request != "" && t.ending == logs.Unanswered && strings.EqualFold(t.request, sc.question)
 		})
-		r := recent{Session: s}
-		if err := r.sumUp(tx, turns, sc.now.Location()); err != nil {
-			return nil, err
-		}
 		for _, t := range turns {
-			if t.asked && t.ending == logs.Answered {
-				t.request = strings.ToLower(cut(t.request, maxEvidence))
-				r.answered = append(r.answered, t)
+			if t.request != "" && t.ending == logs.Answered {
+				answered[s.Project] = append(answered[s.Project], answeredRequest{session: s.row, started: t.started, text: t.request})
 			}
 		}
-		if r.RequestCount > 0 {
-			all = append(all, r)
+		return s.sumUp(turns, sc.now.Location())
+	})
+	if err != nil {
+		return nil, err
+	}
+	x.markLive(sessions)
+	for i := range sessions {
+		if s := &sessions[i]; s.RequestCount > 0 {
+			all = append(all, &recent{Session: s, answered: answered[s.Project]})
 		}
 	}
-	return all, nil
-}
-
-// action returns what a session leaves open, going by its structure before its
-// wording. The kind is empty if that is nothing.
-func (s recent) action() Action {
-	a := Action{Project: s.Project, Session: Optional(s.ID), Agent: s.Agent, Title: s.Title, Dir: s.Dir, At: s.LastActive, Resume: s.Resume}
-	switch kind := closing.Kind(s.Closing); {
-	case s.Question != "":
-		a.Kind, a.Evidence = Question, s.Question
-	case s.Ending != logs.Answered:
-		a.Kind, a.Evidence = Unanswered, s.lastRequest()
-	case kind == closing.Question:
-		a.Kind, a.Evidence = Question, s.evidence
-	case kind == closing.Unfinished:
-		a.Kind, a.Evidence = Unfinished, strings.Join(append([]string{s.evidence}, s.OpenTodos...), " ☐ ")
-	case len(s.OpenTodos) > 0:
-		a.Kind, a.Evidence = Unfinished, "☐ "+strings.Join(s.OpenTodos, " ☐ ")
-	case kind == closing.Suggestion:
-		a.Kind, a.Evidence = Suggestion, s.evidence
-	}
-	a.Evidence = cut(prose.OneLine(shown(a.Evidence, 0)), maxEvidence)
-	a.ID = actionID(s.Agent, s.ID, a.Kind, a.Evidence)
-	return a
-}
-
-func (s recent) lastRequest() string { return s.Requests[len(s.Requests)-1] }
-
-func actionID(parts ...any) string { return fmt.Sprintf("%016x", logs.Hash(parts...))[8:] }
-
-func (c *checkout) uncommitted() Action {
-	const named = 5
-	s, top, changed := c.latest, c.top, c.changed
-	evidence := strings.Join(capped(changed, named), ", ")
-	if len(changed) > named {
-		evidence += fmt.Sprintf(" (+%d)", len(changed)-named)
-	}
-	return Action{
-		ID: actionID(top, changed), Kind: Uncommitted, Project: s.Project, Session: Optional(s.ID),
-		Evidence: shown(evidence, maxEvidence), Dir: top, At: s.LastActive,
-	}
+	return all, loadAnswers(tx, sessions)
 }

@@ -59,6 +59,7 @@ func TestNextActionsAreOrderedAndQuoteTheirEvidence(t *testing.T) {
 	m.wantNext("unanswered stopped: Migrate the orders", "question asks: Which one do you want?", "unfinished planned: ☐ Announce",
 		"suggestion offers: As a next step, I suggest adding an index.")
 	m.want(len(must(m.Next(t.Context(), "/work/b", m.now))), 1)
+	m.want(len(must(m.Next(t.Context(), "/work", m.now))), 0) // a folder of projects is none of them
 }
 
 func TestALaterSessionSettlesTheSameRequestOnly(t *testing.T) {

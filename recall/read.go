@@ -2,10 +2,10 @@ package recall
 
 import (
 	"context"
-	"database/sql"
-	"errors"
+	"iter"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
@@ -13,65 +13,45 @@ import (
 )
 
 const (
-	maxReaders = 2 // more would only hold memory while they wait for the one writer
+	maxReaders = 2  // more would only hold memory while they wait for the one writer
+	readAhead  = 16 // logs
 	// A batch is committed at this size or age. Larger ones cost less to merge.
-	batchBytes = 1500 << 10
+	batchBytes = 4 << 20
 	batchAge   = time.Second
 )
 
-// readAll parses in parallel and writes in batches, calling stored for each job that is in.
-func (s *syncer) readAll(ctx context.Context, jobs []job, stored func(job)) error {
-	reading, stop := context.WithCancel(s.patient)
-	queue, results := make(chan job, len(jobs)), make(chan parsed, 16)
-	for _, j := range jobs {
-		queue <- j
-	}
-	close(queue)
-	var readers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxReaders) {
-		readers.Go(func() {
-			for j := range queue {
-				if reading.Err() == nil {
-					results <- s.read(reading, j)
-				}
-			}
-		})
-	}
-	go func() {
-		readers.Wait()
-		close(results)
-	}()
-	defer func() {
-		stop()
-		for range results { // until the readers have gone
-		}
-	}()
+// reading is what was new in a log, ready to write.
+type reading struct {
+	source *logs.Source
+	log    *logs.Log
+	rows   []row
+	err    error
+}
 
-	var batch []parsed
+// readAll reads logs in parallel, and writes them in batches.
+func (s *syncer) readAll(ctx context.Context, queue []*logs.Source) error {
+	var batch []reading
 	size, written, done, began := 0, 0, 0, time.Now()
 	flush := func() error {
 		err := s.write(ctx, batch)
 		for _, r := range batch {
-			if stored(r.job); r.inside == 0 {
-				s.status.Pending--
-			}
-			id := r.ID
-			s.known[id] = source{id: id, inside: r.inside, skipped: r.log.Skipped, unknown: r.log.Unknown}
+			s.known.stamps[r.source.ID] = r.source.Stamp
+			s.known.notes[r.source.ID] = note{inside: r.source.Inside, skipped: r.log.Skipped, unknown: r.log.Unknown}
 		}
 		batch, size, written, began = nil, 0, written+size, time.Now()
 		return err
 	}
-	for r := range results {
+	for r := range s.readings(s.patient, queue) {
 		if done++; s.progress != nil {
-			s.progress(done, len(jobs))
+			s.progress(done, len(queue))
 		}
 		if r.err != nil {
-			s.failed(r.Source, r.err)
+			s.failed(r.source, r.err)
 			continue
 		}
 		batch = append(batch, r)
-		for _, turn := range r.turns {
-			size += turn.size()
+		for i := range r.rows {
+			size += r.rows[i].size()
 		}
 		if size >= batchBytes || time.Since(began) >= batchAge {
 			if err := flush(); err != nil {
@@ -85,33 +65,52 @@ func (s *syncer) readAll(ctx context.Context, jobs []job, stored func(job)) erro
 	return s.mergeWords(ctx)
 }
 
-// parsed is a log that has been read, and is ready to write.
-type parsed struct {
-	job
-	log   *logs.Log
-	turns []row
-	err   error
+// readings yields the reading of each log, about in order, until ctx ends.
+func (x *Index) readings(ctx context.Context, queue []*logs.Source) iter.Seq[reading] {
+	return func(yield func(reading) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		results := make(chan reading, readAhead)
+		go func() {
+			defer close(results)
+			var readers sync.WaitGroup
+			var taken atomic.Int64
+			for range min(runtime.GOMAXPROCS(0), maxReaders, len(queue)) {
+				readers.Go(func() {
+					buffer := logs.NewBuffer()
+					for i := taken.Add(1); i <= int64(len(queue)) && ctx.Err() == nil; i = taken.Add(1) {
+						results <- x.read(ctx, buffer, queue[i-1])
+					}
+				})
+			}
+			readers.Wait()
+		}()
+		wanted := true
+		for r := range results { // to the end, so that no reader is left behind
+			if wanted = wanted && yield(r); !wanted {
+				stop()
+			}
+		}
+	}
 }
 
-func (s *syncer) read(ctx context.Context, j job) parsed {
-	r := parsed{job: j}
+// read reads a log from where its last reading ended.
+func (x *Index) read(ctx context.Context, buffer *logs.Buffer, source *logs.Source) reading {
 	var from logs.Bookmark
-	if id := j.ID; j.inside == 0 {
-		r.err = s.db.Read(ctx, func(tx *sqlite.Tx) (err error) {
-			if err = tx.Row("SELECT cursor FROM cursors WHERE source = ?", id).Scan(&from.Cursor); err == nil {
-				from.Last, err = scanTurn(tx.Row(selectTurns+"WHERE source = ? ORDER BY seq DESC LIMIT 1", id))
-			}
-			if errors.Is(err, sql.ErrNoRows) {
-				return nil
-			}
-			return err
-		})
+	err := x.db.Read(ctx, func(tx *sqlite.Tx) (err error) {
+		if err = tx.Row("SELECT cursor FROM cursors WHERE source = ?", source.ID).Scan(&from.Cursor); err == nil {
+			from.Last, err = scanTurn(tx.Row(selectTurns+"WHERE source = ? ORDER BY seq DESC LIMIT 1", source.ID))
+		}
+		return unlessMissing(err)
+	})
+	if err != nil {
+		return reading{source: source, err: err}
 	}
-	if r.err == nil {
-		r.log, r.err = j.Read(ctx, from)
+	log, err := source.Read(ctx, buffer, from)
+	if err != nil {
+		return reading{source: source, err: err}
 	}
-	if r.err == nil {
-		r.turns, r.log.Turns = newRows(r.log.Turns), nil
-	}
-	return r
+	rows := newRows(log.Turns)
+	log.Turns = nil // the rows take less memory
+	return reading{source: source, log: log, rows: rows}
 }

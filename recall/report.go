@@ -1,11 +1,8 @@
 package recall
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-	"sync"
-	"unicode"
+	"context"
+	"time"
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
@@ -41,107 +38,71 @@ type Project struct {
 	Requests int    `json:"requests"`
 }
 
-// active returns the headings of the sessions that worked in a scope, the latest first.
-func active(tx *sqlite.Tx, sc scope) ([]Session, error) {
-	sessions := []Session{}
-	err := tx.Each("SELECT "+sessionColumns+", sum(asked) FROM sessions s CROSS JOIN work t ON t.session = s.id WHERE "+inScope+
-		" GROUP BY s.id ORDER BY max(ended) DESC, agent, name",
-		sc.args(), func(row sqlite.Scanner) error {
-			var requests int
-			s, err := scanSession(row, &requests)
-			s.RequestCount = requests
-			sessions = append(sessions, s)
-			return err
-		})
-	return sessions, err
+// Report returns the work of the day that t is in.
+func (x *Index) Report(ctx context.Context, t time.Time) (r Report, err error) {
+	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
+		r, err = report(tx, scope{period: days(t, t), now: t, caps: capsFor(false)})
+		return err
+	})
+	x.markLive(r.Sessions)
+	return r, err
 }
 
+// report counts all the work in a scope, and describes the sessions that its caps leave room for.
 func report(tx *sqlite.Tx, sc scope) (Report, error) {
-	sessions, err := active(tx, sc)
+	tallies, err := active(tx, sc)
 	if err != nil {
 		return Report{}, err
 	}
-	r := newReport(sessions, sc)
+	r := newReport(tallies, sc)
 	if sc.caps.sessions > 0 {
-		r.Sessions = fold(sessions)
+		tallies = share(fold(tallies), sc.caps.sessions, func(t *tally) string { return t.project })
 	}
-	r.Limit(sc.caps.sessions)
-	return r, r.describe(tx, sc)
+	return r, r.describe(tx, tallies, sc)
 }
 
-func newReport(sessions []Session, sc scope) Report {
-	r := Report{Period: sc.dates(sc.now.Location()), Projects: []Project{}, Sessions: sessions}
+// newReport returns the totals of tallies, with no sessions yet.
+func newReport(tallies []tally, sc scope) Report {
+	r := Report{Period: sc.dates(sc.now.Location()), Projects: []Project{}}
 	places := map[string]int{}
-	for _, s := range sessions {
-		if _, ok := places[s.Project]; !ok {
-			places[s.Project], r.Projects = len(r.Projects), append(r.Projects, Project{Name: s.Project})
-			if s.Project != "" {
+	for _, t := range tallies {
+		place, ok := places[t.project]
+		if !ok {
+			place = len(r.Projects)
+			places[t.project], r.Projects = place, append(r.Projects, Project{Name: t.project})
+			if t.project != "" {
 				r.Totals.Projects++
 			}
 		}
-		p := &r.Projects[places[s.Project]]
-		p.Sessions, p.Requests = p.Sessions+1, p.Requests+s.RequestCount
-		r.Totals.Sessions, r.Totals.Requests = r.Totals.Sessions+1, r.Totals.Requests+s.RequestCount
+		p := &r.Projects[place]
+		p.Sessions, p.Requests = p.Sessions+1, p.Requests+int(t.requests)
+		r.Totals.Sessions, r.Totals.Requests = r.Totals.Sessions+1, r.Totals.Requests+int(t.requests)
 	}
 	return r
 }
 
-// describe fills in the sessions, ready to be shown. In a long report, some are
-// masked while the next are read.
-func (r *Report) describe(tx *sqlite.Tx, sc scope) error {
-	var showing sync.WaitGroup
-	defer showing.Wait()
-	for sessions := range slices.Chunk(r.Sessions, 100) {
-		for i := range sessions {
-			turns, err := gists(tx, sessions[i].row, sc.period)
-			if err == nil {
-				err = sessions[i].sumUp(tx, turns, sc.now.Location())
-			}
-			if err != nil {
-				return err
-			}
-		}
-		showing.Go(func() {
-			for i := range sessions {
-				sessions[i].show(sc.caps)
-			}
-		})
+// describe lists the sessions of tallies, ready to be shown.
+func (r *Report) describe(tx *sqlite.Tx, tallies []tally, sc scope) (err error) {
+	if r.Sessions, err = headings(tx, tallies); err != nil {
+		return err
 	}
+	err = eachGists(tx, r.Sessions, sc.period, func(i int, turns []gist) error { return r.Sessions[i].sumUp(turns, sc.now.Location()) })
+	if err != nil {
+		return err
+	}
+	if err := loadAnswers(tx, r.Sessions); err != nil {
+		return err
+	}
+	for i := range r.Sessions {
+		r.Sessions[i].show(sc.caps)
+	}
+	r.countOmitted()
 	return nil
 }
 
-// fold keeps the latest of many like headless runs, such as a script makes.
-func fold(sessions []Session) []Session {
-	const many = 4
-	counts := map[string]int{}
-	for _, s := range sessions {
-		counts[s.likeness()]++
+func (r *Report) countOmitted() {
+	r.Omitted = r.Totals.Sessions
+	for i := range r.Sessions {
+		r.Omitted -= 1 + r.Sessions[i].Similar
 	}
-	kept := sessions[:0]
-	for _, s := range sessions {
-		switch like := s.likeness(); {
-		case like == "" || counts[like] > 0 && counts[like] < many:
-			kept = append(kept, s)
-		case counts[like] > 0:
-			s.Similar, counts[like] = counts[like]-1, 0
-			kept = append(kept, s)
-		}
-	}
-	return kept
-}
-
-// likeness is equal for headless runs whose requests open with the same words,
-// numbers and paths aside. It is empty for any other session.
-func (s Session) likeness() string {
-	const opening = 4
-	if !s.headless && !s.Automated {
-		return ""
-	}
-	words := slices.DeleteFunc(strings.Fields(s.opening), func(word string) bool {
-		return strings.ContainsFunc(word, unicode.IsDigit) || strings.ContainsAny(strings.TrimRight(word, "."), "./")
-	})
-	if s.Automated {
-		words = strings.Fields(enginePrefix)
-	}
-	return s.Agent + "\n" + s.Project + "\n" + cmp.Or(strings.Join(capped(words, opening), " "), s.opening)
 }

@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"cmp"
 	"database/sql"
 	"encoding/json"
 	"slices"
@@ -10,8 +9,6 @@ import (
 	"github.com/klauspost/compress/snappy"
 	"github.com/tidwall/gjson"
 
-	"soloflow.invalid/soloflow.git/internal/sqlite"
-	"soloflow.invalid/soloflow.git/internal/tokenize"
 	"soloflow.invalid/soloflow.git/recall/closing"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
@@ -23,7 +20,7 @@ type row struct {
 	todos    sql.NullString
 	files    string
 	calls    []byte
-	words    [3]string // the columns of turn_words
+	rest     string // what else is searched
 	closing  closing.Kind
 	evidence string
 	aside    bool
@@ -31,12 +28,9 @@ type row struct {
 }
 
 func newRow(turn logs.Turn) row {
-	r := row{Turn: turn, files: strings.Join(turn.Files, "\n"), calls: encodeCalls(turn), aside: isAside(turn)}
+	r := row{Turn: turn, files: strings.Join(turn.Files, "\n"), calls: encodeCalls(turn), rest: strings.Join(rest(turn), "\n"), aside: isAside(turn)}
 	if turn.Todos != nil {
 		r.todos = sql.NullString{String: encode(turn.Todos), Valid: true}
-	}
-	if !r.aside {
-		r.words = [3]string{tokenize.Text(turn.Request), tokenize.Text(turn.Answer), tokenize.Text(strings.Join(rest(turn), "\n"))}
 	}
 	r.digest = logs.Hash(turn.Key, turn.Position, turn.Start, turn.End, turn.Ending, turn.Request, turn.Answer, turn.Notes, turn.Question, r.todos, r.files, string(r.calls))
 	r.Calls = nil
@@ -55,31 +49,18 @@ func newRows(turns []logs.Turn) []row {
 	return rows
 }
 
-func (r row) size() int { return len(r.Request) + len(r.Answer) + len(r.Notes) + len(r.calls) }
+func (r *row) size() int {
+	return len(r.Request) + len(r.Answer) + len(r.Notes) + len(r.rest) + len(r.calls)
+}
 
 // isAside reports whether a turn did nothing but ask recall. It would match
 // every search that it made, and its answer would come back as next actions.
 func isAside(turn logs.Turn) bool {
 	asks := func(c logs.Call) bool {
-		return strings.HasSuffix(c.Tool, "soloflow_recall") || c.Kind == logs.Shell && strings.HasPrefix(c.Input, "soloflow-mcp recall")
+		return strings.HasSuffix(c.Tool, "soloflow_recall") || c.Kind == logs.Shell && strings.HasPrefix(c.Command(), "soloflow-mcp recall")
 	}
 	return slices.ContainsFunc(turn.Calls, asks) &&
 		!slices.ContainsFunc(turn.Calls, func(c logs.Call) bool { return !asks(c) && c.Kind != logs.Plan && c.Kind != logs.Skill })
-}
-
-// rest returns what is searched beside the request and the answer.
-func rest(turn logs.Turn) []string {
-	texts := slices.Concat([]string{turn.Notes, turn.Question}, turn.Todos, turn.Files)
-	seen := map[string]bool{"": true}
-	for _, c := range turn.Calls {
-		if c.Kind == logs.Shell && !seen[c.Input] {
-			texts, seen[c.Input] = append(texts, c.Input), true
-		}
-		if !seen[c.Failure] {
-			texts, seen[c.Failure] = append(texts, c.Failure), true
-		}
-	}
-	return texts
 }
 
 // encodeCalls writes each call as a list, since names would double the size.
@@ -119,27 +100,4 @@ func encode(v any) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(v)
 	return strings.TrimSuffix(b.String(), "\n")
-}
-
-// selectTurns begins a query for scanTurn, with turns as t and their sources as s.
-const selectTurns = `SELECT coalesce(t.key, 0), position, started, t.ended, ending, files, todos, question, request, answer, notes, calls
-	FROM turns t JOIN sources s ON s.id = t.source JOIN requests q ON q.turn = t.id JOIN answers a ON a.turn = t.id JOIN workings w ON w.turn = t.id `
-
-func scanTurn(s sqlite.Scanner) (t logs.Turn, err error) {
-	var files string
-	var calls []byte
-	var todos sql.NullString
-	fields := []any{&t.Key, &t.Position, &t.Start, &t.End, &t.Ending, &files, &todos, &t.Question, &t.Request, &t.Answer, &t.Notes, &calls}
-	if err := s.Scan(fields...); err != nil {
-		return t, err
-	}
-	t.Files = lines(files)
-	if t.Calls, err = decodeCalls(calls, t.Start); err != nil {
-		return t, err
-	}
-	return t, json.Unmarshal([]byte(cmp.Or(todos.String, "null")), &t.Todos)
-}
-
-func loadTurn(tx *sqlite.Tx, id int64) (logs.Turn, error) {
-	return scanTurn(tx.Row(selectTurns+"WHERE t.id = ?", id))
 }

@@ -3,6 +3,8 @@ package recall
 import (
 	"math"
 	"time"
+
+	"soloflow.invalid/soloflow.git/recall/logs"
 )
 
 // period holds times from from, up to but without to, in Unix milliseconds.
@@ -41,9 +43,17 @@ type scope struct {
 	caps                     caps
 }
 
-// inScope filters turns as t and their sessions as s, by [scope.args].
-const inScope = "started >= ?1 AND started < ?2 AND opening != '' AND ?3 IN ('', agent) AND (?4 = '' OR project = ?4 COLLATE NOCASE)"
+// These conditions take [scope.args].
+const (
+	turnInScope    = "started >= ?1 AND started < ?2"
+	sessionInScope = "opening != '' AND ?3 IN ('', agent) AND (?4 = '' OR project = ?4 COLLATE NOCASE)"
+)
 
 func (sc scope) args(more ...any) []any {
 	return append([]any{sc.from, sc.to, sc.agent, sc.project}, more...)
+}
+
+// moment returns a time as answers give it.
+func moment(at logs.Millis, zone *time.Location) time.Time {
+	return at.Time().In(zone).Truncate(time.Second)
 }

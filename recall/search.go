@@ -1,7 +1,9 @@
 package recall
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -28,40 +30,77 @@ type Match struct {
 	Passage string    `json:"passage"`
 }
 
-// hit is a session that a search found.
+// hit is a session that a search found. Its tally counts the requests that match.
 type hit struct {
-	Session
-	turn int64 // its best
+	tally
+	turn  int64 // its best
+	score float64
 }
+
+// The places that match an FTS5 query, each as a session, a turn, its start, whether it is a request, and a score.
+const (
+	matchingTurns = `
+		SELECT session, t.id, started, asked, -bm25(turn_words, 3, 2, 1)
+		FROM turn_words CROSS JOIN work t ON t.id = turn_words.rowid CROSS JOIN sessions s ON s.id = session
+		WHERE turn_words MATCH ?5 AND ` + turnInScope + " AND " + sessionInScope
+	// A title stands for the session's first request in the period.
+	matchingTitles = `
+		SELECT session, t.id, started, asked, -bm25(title_words)
+		FROM title_words CROSS JOIN sessions s ON s.id = title_words.rowid CROSS JOIN turns t ON t.id = (
+			SELECT id FROM work WHERE session = s.id AND asked AND ` + turnInScope + ` ORDER BY started LIMIT 1)
+		WHERE title_words MATCH ?5 AND ` + sessionInScope
+)
 
 // rank returns the sessions in a scope that match an FTS5 query, the best
 // first. Age can halve a score, and has done half of that after a month.
 func rank(tx *sqlite.Tx, sc scope, query string) (hits []hit, err error) {
+	const month = 30 * 24 * time.Hour
 	if query == "" {
 		return nil, nil
 	}
-	const month = 30 * 24 * time.Hour
-	err = tx.Each(`
-		WITH found (turn, own, score) AS MATERIALIZED (
-			SELECT rowid, true, bm25(turn_words, 3, 2, 1) FROM turn_words WHERE turn_words MATCH ?5
-			UNION ALL
-			SELECT (SELECT id FROM work WHERE session = title_words.rowid AND asked AND started >= ?1 ORDER BY started LIMIT 1), false, bm25(title_words)
-			FROM title_words WHERE title_words MATCH ?5
-		), best AS (
-			SELECT session, turn, started, max(sum(asked AND own), sum(asked) > 0) AS requests,
-				min(score * (1 + 1.0 / (1 + max(?6 - started, 0) * 1.0 / ?7))) AS score
-			FROM found CROSS JOIN work t ON t.id = turn WHERE started >= ?1 AND started < ?2 GROUP BY session)
-		SELECT `+sessionColumns+`, turn, requests FROM best JOIN sessions s ON s.id = session
-		WHERE `+inScope+" ORDER BY score, agent, name",
-		sc.args(query, sc.now.UnixMilli(), month.Milliseconds()), func(row sqlite.Scanner) (err error) {
-			var h hit
-			var requests int
-			h.Session, err = scanSession(row, &h.turn, &requests)
-			h.RequestCount = requests
-			hits = append(hits, h)
+	var session, turn, started, asked int64
+	var score float64
+	fields, places := []any{&session, &turn, &started, &asked, &score}, map[int64]int{}
+	for _, matching := range []string{matchingTurns, matchingTitles} {
+		err := tx.Each(matching, sc.args(query), func(row sqlite.Scanner) error {
+			err := row.Scan(fields...)
+			place, known := places[session]
+			if !known {
+				place = len(hits)
+				places[session], hits = place, append(hits, hit{tally: tally{row: session}})
+			}
+			h, age := &hits[place], float64(max(sc.now.UnixMilli()-started, 0))/float64(month.Milliseconds())
+			if score *= 1 + 1/(1+age); score > h.score {
+				h.turn, h.score = turn, score
+			}
+			if matching == matchingTurns || h.requests == 0 {
+				h.requests += asked
+			}
 			return err
 		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	var t tally
+	fields = []any{&t.row, &t.key, &t.project}
+	rows := encode(slices.Sorted(maps.Keys(places)))
+	err = tx.Each("SELECT id, key, project FROM sessions WHERE id IN "+listed, []any{rows}, func(row sqlite.Scanner) error {
+		err := row.Scan(fields...)
+		h := &hits[places[t.row]]
+		h.key, h.project = t.key, t.project
+		return err
+	})
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.key, b.key)) })
 	return hits, err
+}
+
+func talliesOf(hits []hit) []tally {
+	tallies := make([]tally, len(hits))
+	for i := range hits {
+		tallies[i] = hits[i].tally
+	}
+	return tallies
 }
 
 // search reports the sessions that hold terms. Its totals count the requests that do.
@@ -83,28 +122,23 @@ func search(tx *sqlite.Tx, sc scope, terms []string) (Report, Matched, error) {
 	if hits == nil {
 		matched = MatchedNone
 	}
-	sessions := make([]Session, len(hits))
-	for i, h := range hits {
-		sessions[i] = h.Session
-	}
-	r := newReport(sessions, sc)
-	r.Sessions = capped(sessions, sc.caps.hits)
-	r.Omitted = len(sessions) - len(r.Sessions)
-	for i := range r.Sessions {
+	tallies := talliesOf(hits)
+	r := newReport(tallies, sc)
+	err = r.describe(tx, capped(tallies, sc.caps.hits), sc)
+	for i := 0; i < len(r.Sessions) && err == nil; i++ {
 		const width = 200
-		if r.Sessions[i].Match, err = hits[i].match(tx, terms, width, sc.now.Location()); err != nil {
-			return Report{}, "", err
-		}
+		err = r.Sessions[i].match(tx, hits[i].turn, terms, width, sc.now.Location())
 	}
-	return r, matched, r.describe(tx, sc)
+	return r, matched, err
 }
 
-func (h hit) match(tx *sqlite.Tx, terms []string, width int, zone *time.Location) (*Match, error) {
-	turn, err := loadTurn(tx, h.turn)
+// match finds the session's passage in one of its turns, or in its title.
+func (s *Session) match(tx *sqlite.Tx, id int64, terms []string, width int, zone *time.Location) error {
+	turn, err := loadTurn(tx, id)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m, most := &Match{At: turn.Start.Time().In(zone).Truncate(time.Second)}, -1
+	m, most := &Match{At: moment(turn.Start, zone)}, -1
 	consider := func(where string, texts ...string) {
 		for _, text := range texts {
 			if most == len(terms) {
@@ -118,13 +152,14 @@ func (h hit) match(tx *sqlite.Tx, terms []string, width int, zone *time.Location
 	consider("request", turn.Request)
 	consider("answer", turn.Answer)
 	consider("work", rest(turn)...)
-	consider("title", h.Title)
-	return m, nil
+	consider("title", s.Title)
+	s.Match = m
+	return nil
 }
 
 // Passages returns the sessions that say most about a text, such as the prompt
 // of a step, each with its heading and its Match. A project, given by its name
-// or its folder, keeps out the others. Workflows' own sessions are left out.
+// or its root, keeps out the others. Workflows' own sessions are left out.
 func (x *Index) Passages(ctx context.Context, text, project string, now time.Time, limit int) (found []Session, err error) {
 	const width = 600
 	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
@@ -132,13 +167,21 @@ func (x *Index) Passages(ctx context.Context, text, project string, now time.Tim
 		if err != nil {
 			return err
 		}
-		hits = slices.DeleteFunc(hits, func(h hit) bool { return h.Automated || project != "" && !h.in(project) })
+		sessions, err := headings(tx, talliesOf(hits))
+		if err != nil {
+			return err
+		}
 		terms := tokenize.Keywords(text)
-		for _, h := range capped(hits, limit) {
-			if h.Match, err = h.match(tx, terms, width, now.Location()); err != nil {
+		for i, s := range sessions {
+			if s.Automated || project != "" && !s.in(project) {
+				continue
+			}
+			if err := s.match(tx, hits[i].turn, terms, width, now.Location()); err != nil {
 				return err
 			}
-			found = append(found, h.Session)
+			if found = append(found, s); len(found) == limit {
+				break
+			}
 		}
 		return nil
 	})

@@ -1,37 +1,42 @@
 package recall
 
 import (
-	"context"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"soloflow.invalid/soloflow.git/internal/fault"
-	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/internal/tokenize"
+	"soloflow.invalid/soloflow.git/recall/logs"
 )
+
+// answeredRequest could settle what an earlier session left open.
+type answeredRequest struct {
+	session int64
+	started logs.Millis
+	text    string
+	opening string // of text, in lower case, once it is needed
+}
 
 // takenUp reports whether a later session of the project answered a request for
 // the same thing.
-func (s recent) takenUp(a Action, sessions []recent) bool {
-	var topics [][]string
-	for _, other := range sessions {
-		if other.row == s.row || other.Project != s.Project {
+func (s *recent) takenUp(a Action) bool {
+	var asked, left []string
+	known := false
+	for i := range s.answered {
+		later := &s.answered[i]
+		if later.session == s.row || later.started < s.ended {
 			continue
 		}
-		for _, t := range other.answered {
-			if t.started < s.ended {
-				continue
-			}
-			if topics == nil {
-				topics = [][]string{topic(s.lastRequest()), topic(a.Evidence)}
-			}
-			if covers(t.request, topics[0], 0.8) || covers(t.request, topics[1], 0.6) {
-				return true
-			}
+		if !known {
+			asked, left, known = topic(s.lastRequest()), topic(a.Evidence), true
+		}
+		if later.opening == "" {
+			later.opening = strings.ToLower(cut(later.text, maxEvidence))
+		}
+		if covers(later.opening, asked, 0.8) || covers(later.opening, left, 0.6) {
+			return true
 		}
 	}
 	return false
@@ -40,7 +45,7 @@ func (s recent) takenUp(a Action, sessions []recent) bool {
 // committed reports whether a later commit settled an action. Committing a
 // session's files accepts its work as it is, but does not finish what it said
 // was unfinished: for that, one of them must have been changed again.
-func (s recent) committed() bool {
+func (s *recent) committed() bool {
 	a, git := s.open, s.checkout
 	if git == nil {
 		return false
@@ -98,32 +103,3 @@ func covers(text string, words []string, part float64) bool {
 	}
 	return spare >= 0
 }
-
-// Dismiss drops next actions for good, given their ids or those of their
-// sessions, and returns them. A session that goes on can give new ones.
-func (x *Index) Dismiss(ctx context.Context, ids []string, now time.Time) (dismissed []Action, err error) {
-	a := Answer{}
-	if err := x.next(ctx, &a, scope{period: lastDays(dismissDays, now), now: now}, nil); err != nil {
-		return nil, err
-	}
-	for _, id := range ids {
-		i := slices.IndexFunc(a.Next, func(action Action) bool {
-			return strings.EqualFold(action.ID, id) || action.Kind != Uncommitted && string(action.Session) == id
-		})
-		if i < 0 {
-			return nil, fault.New(fault.NotFound, "no open action has the id %q", id).WithHint("ask recall what is next, and take an id from its answer")
-		}
-		dismissed = append(dismissed, a.Next[i])
-	}
-	return dismissed, x.db.Write(ctx, func(tx *sqlite.Tx) error {
-		for _, action := range dismissed {
-			if err := tx.Exec("INSERT OR IGNORE INTO dismissed VALUES (?)", action.ID); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// dismissDays is how far back an action can be dismissed: a question may name a longer period than usual.
-const dismissDays = 90

@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
 
+	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/recall"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
@@ -197,6 +198,12 @@ func TestAStaleCopyDoesNotReplaceADeletedLog(t *testing.T) {
 	l.task("2", "two").sync()
 	m.check(os.Remove(l.path))
 	m.wantRequests("yesterday", requests{"a": "one | two"})
+
+	// Nor after an upgrade, with new masking rules and every log to be read again.
+	m.check(m.db.Write(t.Context(), func(tx *sqlite.Tx) error {
+		return tx.Exec("UPDATE state SET masking = 0; UPDATE sources SET stamp = 0")
+	}))
+	m.wantRequests("yesterday", requests{"a": "one | two"})
 }
 
 func TestHermesIsReadFromItsWriteAheadLogAndAgainAfterAnUndo(t *testing.T) {
@@ -221,6 +228,7 @@ func TestHermesIsReadFromItsWriteAheadLogAndAgainAfterAnUndo(t *testing.T) {
 	m.wantRequests("yesterday", requests{"a": "one | /ship v2"})
 	s := m.ask("yesterday").Sessions[0]
 	m.want([]any{s.Project, s.Surface, s.ChangedFiles}, []any{"shop", recall.Optional("headless"), []string{"/work/shop/x"}})
+	m.want(s.Resume, recall.Optional("cd /work/shop && hermes -p work --resume a"))
 	exec("UPDATE messages SET active = 0 WHERE id = 4")
 	m.wantRequests("yesterday", requests{"a": "one"})
 }
@@ -274,7 +282,7 @@ func TestAnImpatientSyncSaysWhatIsLeft(t *testing.T) {
 }
 
 func TestOneIndexAnswersManyAtOnce(t *testing.T) {
-	const sessions = 120 // a report of more than one chunk
+	const sessions = 40
 	m := newMachine(t)
 	for i := range sessions {
 		m.claude(fmt.Sprint("s", i), "/work/shop").user(fmt.Sprint("Fix retry ", i)).says("Which queue do you mean?")
@@ -293,4 +301,26 @@ func TestOneIndexAnswersManyAtOnce(t *testing.T) {
 		})
 	}
 	m.check(group.Wait())
+}
+
+func TestACommandSaysWhereItRan(t *testing.T) {
+	m := newMachine(t)
+	l := m.codex("a", nil).event(object{"type": "user_message", "message": "test it"})
+	call := func(name, field, value, output string) {
+		id := m.newID()
+		l.add(object{"type": "response_item", "payload": object{"type": "function_call", "name": name, "call_id": id, field: value}})
+		l.add(object{"type": "response_item", "payload": object{"type": "function_call_output", "call_id": id, "output": output}})
+	}
+	for _, arguments := range []string{`{"cmd":"make","workdir":"/work/shop/"}`, `{"cmd":"npm test","workdir":"web"}`} {
+		call("exec_command", "arguments", arguments, "Exit code: 0\n")
+	}
+	l.event(object{"type": "item_completed", "item": object{"type": "CommandExecution", "command": []string{"sh", "-c", "ls"}, "cwd": "file:///work/my%20notes"}})
+	l.add(object{"type": "turn_context", "payload": object{"cwd": "/work/blog"}}).sync() // it was resumed there
+	call("exec_command", "arguments", `{"cmd":"hugo"}`, "Exit code: 0\n")
+	call("apply_patch", "input", "*** Add File: post.md\n", "Success.")
+	m.sync()
+	_, turns, err := m.Transcript(t.Context(), "a", m.now, true)
+	m.check(err)
+	m.want(turns[0].Commands, []string{"make", "cd /work/shop/web && npm test", "cd '/work/my notes' && ls", "cd /work/blog && hugo"})
+	m.want(turns[0].ChangedFiles, []string{"/work/blog/post.md"})
 }

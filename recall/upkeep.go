@@ -1,11 +1,9 @@
 package recall
 
 import (
-	"cmp"
 	"context"
 
 	"soloflow.invalid/soloflow.git/internal/redact"
-	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
@@ -54,76 +52,4 @@ func (x *Index) upkeep(ctx context.Context) error {
 	return x.db.Write(ctx, func(tx *sqlite.Tx) error {
 		return tx.Exec("UPDATE state SET residue = 0 WHERE residue = ?", residue) // unless another process has deleted more
 	})
-}
-
-func (x *Index) applyExclusions(tx *sqlite.Tx) error {
-	sessions, err := loadSessions(tx, "true")
-	if err != nil {
-		return err
-	}
-	for _, s := range sessions {
-		if x.exclude.match(s.ID, s.Dir, repo.Repo{Root: s.Root, Name: s.Project}) {
-			if err := forget(tx, s.row); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// maskAgain puts stored text through the current rules. The logs may be gone,
-// so reading them again would not do.
-func maskAgain(tx *sqlite.Tx) error {
-	ids, err := sqlite.Column[int64](tx, "SELECT id FROM turns")
-	if err != nil || len(ids) == 0 {
-		return err
-	}
-	for _, id := range ids {
-		turn, err := loadTurn(tx, id)
-		if err != nil {
-			return err
-		}
-		if !mask(&turn) {
-			continue
-		}
-		r := newRow(turn)
-		r.id = id
-		if err := cmp.Or(deleteText(tx, id), insertText(tx, r), insertWords(tx, r)); err != nil {
-			return err
-		}
-	}
-	sessions, err := loadSessions(tx, "true")
-	if err != nil {
-		return err
-	}
-	for _, s := range sessions {
-		if s.titled {
-			if err := setTitle(tx, s.row, s.Title); err != nil { // masked by loading it
-				return err
-			}
-		}
-		if err := setOpening(tx, s.row); err != nil {
-			return err
-		}
-	}
-	// Cursors hold titles and plans. Without one, a log is read whole when it next changes.
-	return tx.Exec("DELETE FROM cursors; UPDATE state SET generation = generation + 1, residue = residue + 1")
-}
-
-// mask masks all the text of a turn, and reports whether that changed any.
-func mask(turn *logs.Turn) (changed bool) {
-	texts := []*string{&turn.Request, &turn.Answer, &turn.Notes, &turn.Question}
-	for _, list := range [][]string{turn.Todos, turn.Files} {
-		for i := range list {
-			texts = append(texts, &list[i])
-		}
-	}
-	for i := range turn.Calls {
-		texts = append(texts, &turn.Calls[i].Input, &turn.Calls[i].Failure)
-	}
-	for _, text := range texts {
-		masked := redact.Text(*text)
-		*text, changed = masked, changed || masked != *text
-	}
-	return changed
 }

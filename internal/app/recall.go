@@ -39,18 +39,20 @@ func (a *App) LogFolders() []logs.Folder {
 	extra := map[string][]string{}
 	for agent, folders := range a.config.Recall.Folders {
 		for _, folder := range folders {
-			extra[agent] = append(extra[agent], a.fromHome(folder))
+			extra[agent] = append(extra[agent], a.Env.Path(folder))
 		}
 	}
 	return logs.Folders(a.Env.Home, a.Env.Getenv, extra)
 }
 
-// fromHome expands the ~ of a path.
-func (a *App) fromHome(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return filepath.Join(a.Env.Home, path[1:])
-	}
-	return path
+// isFolder reports whether a person named a project by its folder.
+func isFolder(project string) bool {
+	return project == "." || project == "~" || strings.ContainsAny(project, `/\`)
+}
+
+// isRelative reports whether a folder depends on where the program was started.
+func isRelative(folder string) bool {
+	return !filepath.IsAbs(folder) && !strings.HasPrefix(folder, "~")
 }
 
 // recallIndex returns the index as it is; see [App.freshIndex].
@@ -62,7 +64,9 @@ func (a *App) recallIndex(ctx context.Context) (*recall.Index, error) {
 		}
 		var exclude []string
 		for _, entry := range a.config.Recall.Exclude {
-			entry = a.fromHome(entry)
+			if isFolder(entry) && !isRelative(entry) {
+				entry = a.Env.Path(entry)
+			}
 			exclude = append(exclude, entry)
 			// Agents record a folder with its links resolved.
 			if resolved, err := filepath.EvalSymlinks(entry); err == nil && filepath.IsAbs(entry) {
@@ -74,22 +78,16 @@ func (a *App) recallIndex(ctx context.Context) (*recall.Index, error) {
 }
 
 // freshIndex returns the index once it has read what is new in the logs. What
-// the caller has no patience for is left to a detached indexer.
-func (a *App) freshIndex(ctx context.Context, opts recall.SyncOptions) (*recall.Index, recall.Status, error) {
+// the caller has no patience for is left to a detached indexer or, if the caller
+// may start nothing, to later calls.
+func (a *App) freshIndex(ctx context.Context, caller Caller, opts recall.SyncOptions) (*recall.Index, recall.Status, error) {
 	index, err := a.recallIndex(ctx)
 	if err != nil {
 		return nil, recall.Status{}, err
 	}
 	status, err := index.Sync(ctx, opts)
-	// An agent's own folder is missing when it is not installed; one that was asked for should be there.
-	for _, agent := range logs.Agents() {
-		for _, folder := range a.config.Recall.Folders[agent.Name] {
-			if _, err := os.Stat(a.fromHome(folder)); errors.Is(err, fs.ErrNotExist) {
-				status.Skipped = append(status.Skipped, recall.Skip{Path: a.fromHome(folder), Reason: "in config.yaml, but not there"})
-			}
-		}
-	}
-	if err == nil && status.Pending > 0 && !status.Elsewhere {
+	status.Skipped = append(status.Skipped, a.idleSettings()...)
+	if err == nil && status.Pending > 0 && !status.Elsewhere && !caller.ReadOnly {
 		if err := proc.Detach(a.Env.Executable, IndexCommand); err != nil {
 			a.Env.Log.Warn().Err(err).Msg("the rest of the logs will be read by later calls")
 		}
@@ -97,12 +95,30 @@ func (a *App) freshIndex(ctx context.Context, opts recall.SyncOptions) (*recall.
 	return index, status, err
 }
 
+// idleSettings names what config.yaml asks of recall in vain.
+func (a *App) idleSettings() (skipped []recall.Skip) {
+	// An agent's own folder is missing when it is not installed; one that was asked for should be there.
+	for _, agent := range logs.Agents() {
+		for _, folder := range a.config.Recall.Folders[agent.Name] {
+			if _, err := os.Stat(a.Env.Path(folder)); errors.Is(err, fs.ErrNotExist) {
+				skipped = append(skipped, recall.Skip{Path: a.Env.Path(folder), Reason: "in config.yaml, but not there"})
+			}
+		}
+	}
+	for _, entry := range a.config.Recall.Exclude {
+		if isFolder(entry) && isRelative(entry) {
+			skipped = append(skipped, recall.Skip{Path: entry, Reason: "excludes nothing: in config.yaml, begin a folder with / or ~/"})
+		}
+	}
+	return skipped
+}
+
 // IndexLogs reads all that is new in the logs. progress may be nil.
 func (a *App) IndexLogs(ctx context.Context, progress func(done, total int)) (recall.Status, error) {
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return recall.Status{}, err
 	}
-	_, status, err := a.freshIndex(ctx, recall.SyncOptions{Progress: progress})
+	_, status, err := a.freshIndex(ctx, Caller{}, recall.SyncOptions{Progress: progress})
 	return status, err
 }
 
@@ -117,6 +133,9 @@ type RecallRequest struct {
 	Now  time.Time          `json:"-"` // in place of the clock
 	Sync recall.SyncOptions `json:"-"`
 }
+
+// WantsJSON reports whether that format was asked for.
+func (r RecallRequest) WantsJSON() bool { return strings.EqualFold(r.Format, "json") }
 
 // RecallResult is the answer to a question. For a session, it holds that one with its turns.
 type RecallResult struct {
@@ -136,13 +155,13 @@ func (a *App) Recall(ctx context.Context, caller Caller, req RecallRequest) (r R
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return r, err
 	}
-	if req.Format != "" && req.Format != "text" && req.Format != "json" {
+	if req.Format != "" && !req.WantsJSON() && !strings.EqualFold(req.Format, "text") {
 		return r, fault.New(fault.Invalid, "there is no format %q", req.Format).WithHint("use text or json")
 	}
 	if req.Now.IsZero() {
 		req.Now = a.Env.Now()
 	}
-	index, status, err := a.freshIndex(ctx, req.Sync)
+	index, status, err := a.freshIndex(ctx, caller, req.Sync)
 	if err != nil {
 		return r, err
 	}
@@ -206,20 +225,20 @@ func (a *App) NextActions(ctx context.Context, dir string) ([]recall.Action, err
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return nil, err
 	}
-	index, _, err := a.freshIndex(context.WithoutCancel(ctx), recall.SyncOptions{Patience: glancePatience})
+	index, _, err := a.freshIndex(context.WithoutCancel(ctx), Caller{}, recall.SyncOptions{Patience: glancePatience})
 	if err != nil {
 		return nil, err
 	}
 	return index.Next(ctx, repo.Of(dir).Root, a.Env.Now())
 }
 
-// Passages returns the sessions in the project of dir that say most about a
+// passages returns the sessions in the project of dir that say most about a
 // text, the best first, each with its Match. It never waits for a backlog.
-func (a *App) Passages(ctx context.Context, text, dir string, limit int) ([]recall.Session, error) {
+func (a *App) passages(ctx context.Context, caller Caller, text, dir string, limit int) ([]recall.Session, error) {
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return nil, err
 	}
-	index, _, err := a.freshIndex(ctx, recall.SyncOptions{Patience: glancePatience})
+	index, _, err := a.freshIndex(ctx, caller, recall.SyncOptions{Patience: glancePatience})
 	if err != nil {
 		return nil, err
 	}
@@ -236,7 +255,7 @@ func (a *App) DismissActions(ctx context.Context, ids []string, now time.Time) (
 	if err := a.allow(ctx, policy.Create); err != nil {
 		return r, err
 	}
-	index, _, err := a.freshIndex(ctx, recall.SyncOptions{})
+	index, _, err := a.freshIndex(ctx, Caller{}, recall.SyncOptions{})
 	if err != nil {
 		return r, err
 	}
@@ -266,6 +285,7 @@ type ForgottenSession struct {
 	Agent   string `json:"agent"`
 	ID      string `json:"id"`
 	Project string `json:"project"`
+	Dir     string `json:"dir"`
 	Title   string `json:"title"`
 }
 
@@ -277,20 +297,19 @@ func (a *App) ForgetSessions(ctx context.Context, req ForgetSessionsRequest) (r 
 	if len(req.Sessions) == 0 && req.Project == "" {
 		return r, fault.New(fault.Invalid, "nothing to forget was named").WithHint("give a session's id, or --project NAME")
 	}
-	index, _, err := a.freshIndex(ctx, req.Sync)
+	index, _, err := a.freshIndex(ctx, Caller{}, req.Sync)
 	if err != nil {
 		return r, err
 	}
-	project := a.fromHome(req.Project)
-	if project == "." || strings.ContainsRune(project, filepath.Separator) && !filepath.IsAbs(project) {
-		project = filepath.Join(a.Env.Dir, project)
+	if isFolder(req.Project) {
+		req.Project = a.Env.Path(req.Project)
 	}
-	sessions, err := index.Select(ctx, req.Sessions, project)
+	sessions, err := index.Select(ctx, req.Sessions, req.Project)
 	if err != nil {
 		return r, err
 	}
 	for _, s := range sessions {
-		r.Forgotten = append(r.Forgotten, ForgottenSession{s.Agent, s.ID, s.Project, s.Title})
+		r.Forgotten = append(r.Forgotten, ForgottenSession{s.Agent, s.ID, s.Project, s.Dir, s.Title})
 	}
 	if err := req.Confirm(r.Forgotten); err != nil {
 		return r, err

@@ -68,7 +68,7 @@ func (a *App) observe(ctx context.Context, caller Caller, opts recall.SyncOption
 			return o, err
 		}
 	}
-	if o.index, o.status, err = a.freshIndex(ctx, opts); err != nil {
+	if o.index, o.status, err = a.freshIndex(ctx, caller, opts); err != nil {
 		return o, err
 	}
 	if o.status.Pending > 0 {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -120,12 +119,8 @@ func (a *App) Propose(ctx context.Context, caller Caller, r ProposeRequest) (Pro
 
 // inProject returns the routines that occurred in a project, given its name or folder.
 func (a *App) inProject(routines []evolution.Routine, sketches []*mine.Sketch, project string) ([]evolution.Routine, error) {
-	if project == "." || strings.ContainsAny(project, `/\`) {
-		dir := a.fromHome(project)
-		if !filepath.IsAbs(dir) {
-			dir = filepath.Join(a.Env.Dir, dir)
-		}
-		project = repo.Of(dir).Name
+	if isFolder(project) {
+		project = repo.Of(a.Env.Path(project)).Name
 	}
 	isIt := func(name string) bool { return strings.EqualFold(name, project) }
 	routines = slices.DeleteFunc(routines, func(r evolution.Routine) bool { return !slices.ContainsFunc(r.Projects(), isIt) })

@@ -33,7 +33,7 @@ func (a *App) Activity(ctx context.Context) (r Activity, err error) {
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return r, err
 	}
-	index, status, err := a.freshIndex(ctx, recall.SyncOptions{Patience: pagePatience})
+	index, status, err := a.freshIndex(ctx, Caller{}, recall.SyncOptions{Patience: pagePatience})
 	if err != nil {
 		return r, err
 	}

@@ -39,7 +39,7 @@ func (a *App) stepContext(ctx context.Context, caller Caller, dir string, provid
 		case name == "memory":
 			items, err = a.memoriesAbout(ctx, dir, prompt)
 		case name == "recall":
-			items, err = a.sessionsAbout(ctx, dir, prompt)
+			items, err = a.sessionsAbout(ctx, caller, dir, prompt)
 		default:
 			text, err = a.askProvider(ctx, caller, name, dir, prompt)
 		}
@@ -66,8 +66,8 @@ func (a *App) memoriesAbout(ctx context.Context, dir, prompt string) (items []st
 	return items, err
 }
 
-func (a *App) sessionsAbout(ctx context.Context, dir, prompt string) (items []string, err error) {
-	sessions, err := a.Passages(ctx, prompt, dir, contextItems)
+func (a *App) sessionsAbout(ctx context.Context, caller Caller, dir, prompt string) (items []string, err error) {
+	sessions, err := a.passages(ctx, caller, prompt, dir, contextItems)
 	for _, s := range sessions {
 		item := fmt.Sprintf("%s, %s session %s (%s): %s", s.Match.At.Format(time.DateOnly), s.Agent, s.ShortID(), s.Title, s.Match.Passage)
 		items = append(items, inOneLine(item, contextItemTokens))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -41,7 +42,7 @@ search for. With no question, it reports yesterday and today, and what is next.`
 				return c.dismiss(cmd, append(dismiss, args...), req.Now)
 			}
 			req.Question = strings.TrimSpace(req.Question + " " + strings.Join(args, " "))
-			c.json = c.json || req.Format == "json"
+			c.json = c.json || req.WantsJSON()
 			var done func()
 			req.Sync.Progress, done = c.indexProgress()
 			result, err := c.app.Recall(cmd.Context(), app.Caller{}, req)
@@ -134,7 +135,7 @@ list it under recall.exclude in config.yaml.`,
 				done()
 				var rows [][]any
 				for _, s := range sessions {
-					rows = append(rows, []any{s.Agent, s.ID, s.Project, s.Title})
+					rows = append(rows, []any{s.Agent, s.ID, cmp.Or(s.Dir, s.Project), s.Title})
 				}
 				if !c.json {
 					if err := c.print(nil, func(p *page) { p.table(rows) }); err != nil {

@@ -21,7 +21,7 @@ func (s *Server) addRecallTools() {
 		switch {
 		case err != nil:
 			return nil, err
-		case req.Format == "json":
+		case req.WantsJSON():
 			return report.FitJSON(result, app.MaxReply), nil
 		}
 		return markdown(report.FitMarkdown(result, app.MaxReply)), nil

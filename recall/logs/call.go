@@ -2,12 +2,14 @@ package logs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/internal/shell"
 )
 
 // Kind is what a tool does, in the same words for every agent.
@@ -15,7 +17,7 @@ type Kind string
 
 // The kinds, with what [Call.Input] holds for each.
 const (
-	Shell    Kind = "shell"    // the command
+	Shell    Kind = "shell"    // the command, after a cd if it ran outside the session's folder
 	Read     Kind = "read"     // the path
 	Search   Kind = "search"   // the pattern
 	Edit     Kind = "edit"     // the paths, one on each line
@@ -37,6 +39,14 @@ type Call struct {
 	Failure    string // the start of a failed call's output
 	// Pending is the call's id while its result is awaited.
 	Pending string
+}
+
+// Command returns the input of a shell call without the cd that leads it.
+func (c Call) Command() string {
+	if first, rest, ok := strings.Cut(c.Input, " && "); ok && strings.HasPrefix(first, "cd ") {
+		return rest
+	}
+	return c.Input
 }
 
 func kindOf(tool string) Kind {
@@ -70,7 +80,7 @@ func kindOf(tool string) Kind {
 func (t *transcript) inputOf(kind Kind, args gjson.Result) string {
 	switch kind {
 	case Shell:
-		return commandOf(first(args, "command", "cmd"))
+		return t.commandLine(first(args, "command", "cmd"), first(args, "workdir", "working_directory", "dir_path", "directory").Str)
 	case Read, Edit:
 		if path := first(args, "file_path", "filePath", "path", "notebook_path", "absolute_path").Str; path != "" {
 			return t.absolute(path)
@@ -91,13 +101,21 @@ func (t *transcript) inputOf(kind Kind, args gjson.Result) string {
 	}
 }
 
-// commandOf returns a command line, without the shell that wraps it.
-func commandOf(command gjson.Result) string {
+// commandLine returns a command without the shell that wraps it. One that was
+// told to run in another folder than the session's begins by going there.
+func (t *transcript) commandLine(command gjson.Result, dir string) string {
 	words := stringsOf(command)
 	if len(words) == 3 && slices.Contains([]string{"-lc", "-c", "-Command"}, words[1]) {
-		return words[2]
+		words = words[2:]
 	}
-	return strings.Join(words, " ")
+	line := strings.Join(words, " ")
+	if dir = cmp.Or(t.absolute(dir), t.Cwd); dir == "" || line == "" || path.Clean(dir) == path.Clean(t.Dir) {
+		return line
+	}
+	if below, ok := strings.CutPrefix(dir, "~/"); ok {
+		return "cd ~/" + shell.Word(below) + " && " + line
+	}
+	return "cd " + shell.Word(dir) + " && " + line
 }
 
 // patched returns the files that a patch names, one on each line.

@@ -5,9 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,7 +13,8 @@ import (
 
 func claude() Agent {
 	return Agent{
-		Name: "claude", Label: "Claude Code", Variables: []string{"CLAUDE_CONFIG_DIR"}, Resume: "claude --resume",
+		Name: "claude", Label: "Claude Code", Variables: []string{"CLAUDE_CONFIG_DIR"}, Resume: []string{"claude", "--resume"},
+		OneShell: true, RandomStart: true,
 		folders: func(home string, getenv func(string) string) []string {
 			return []string{moved(getenv("CLAUDE_CONFIG_DIR"), home, ".claude")}
 		},
@@ -27,26 +26,19 @@ func claude() Agent {
 func findClaude(f *finder, folder string) {
 	for _, project := range f.subfolders(filepath.Join(folder, "projects")) {
 		slug := filepath.Base(project)
-		visit := func(path, name string) {
-			stem, isLog := strings.CutSuffix(name, ".jsonl")
-			delegated, inside := strings.HasPrefix(name, "agent-"), path[len(project):]
-			if !isLog || !delegated && len(inside) > len(name)+1 {
-				return
+		read := func(ctx context.Context, b *Buffer, log file, from Bookmark) (*Log, error) {
+			r := &claudeReader{slug: slug}
+			r.Delegated, r.Unknown = strings.HasPrefix(log.name, "agent-"), true
+			// Records can name the session that they were copied from.
+			if stem := strings.TrimSuffix(log.name, ".jsonl"); !r.Delegated && len(stem) == len("01234567-0123-0123-0123-0123456789ab") {
+				r.Session = stem
 			}
-			s, ok := f.file(path, slug+filepath.ToSlash(inside))
-			if !ok {
-				return
+			return b.readLines(ctx, log, from, r)
+		}
+		visit := func(log file) {
+			if strings.HasSuffix(log.name, ".jsonl") && (log.dir == project || strings.HasPrefix(log.name, "agent-")) {
+				f.add(log, slug+filepath.ToSlash(log.dir[len(project):])+"/"+log.name, read)
 			}
-			s.Read = func(ctx context.Context, from Bookmark) (*Log, error) {
-				r := &claudeReader{slug: slug}
-				r.Delegated, r.Unknown = delegated, true
-				// Records can name the session that they were copied from.
-				if !delegated && len(stem) == len("01234567-0123-0123-0123-0123456789ab") {
-					r.Session = stem
-				}
-				return readLines(ctx, s, from, r)
-			}
-			f.add(s)
 		}
 		for _, session := range f.list(project, visit) {
 			f.walk(filepath.Join(session, "subagents"), 2, visit)
@@ -55,33 +47,21 @@ func findClaude(f *finder, folder string) {
 }
 
 // liveClaude goes by the files that running sessions keep, which outlast a kill.
-func liveClaude(folder string, sessions []string) []string {
+func liveClaude(folder string, sessions map[string]Ending) []string {
 	var live []string
-	new(finder).walk(filepath.Join(folder, "sessions"), 0, func(path, name string) {
-		if !strings.HasSuffix(name, ".json") {
+	new(walker).list(filepath.Join(folder, "sessions"), func(f file) {
+		if !strings.HasSuffix(f.name, ".json") {
 			return
 		}
-		data, _ := os.ReadFile(path)
+		data, _ := os.ReadFile(f.path())
 		status := gjson.ParseBytes(data)
 		id := status.Get("sessionId").Str
-		if slices.Contains(sessions, id) && status.Get("status").Str != "idle" &&
+		if _, asked := sessions[id]; asked && status.Get("status").Str != "idle" &&
 			running(int(status.Get("pid").Int()), status.Get("procStart").String()) {
 			live = append(live, id)
 		}
 	})
 	return live
-}
-
-// running reports whether a process is the one that started at a clock tick,
-// which only Linux can check.
-func running(pid int, started string) bool {
-	if runtime.GOOS != "linux" {
-		return pid > 0 && exists(pid)
-	}
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	const state, startTime = 0, 19 // counted from after the name, which may hold spaces
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	return len(fields) > startTime && fields[state] != "Z" && (started == "" || fields[startTime] == started)
 }
 
 type claudeReader struct {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,17 +12,23 @@ import (
 
 func codex() Agent {
 	return Agent{
-		Name: "codex", Label: "Codex", Variables: []string{"CODEX_HOME"}, Resume: "codex resume",
+		Name: "codex", Label: "Codex", Variables: []string{"CODEX_HOME"}, Resume: []string{"codex", "resume"},
 		folders: func(home string, getenv func(string) string) []string {
 			return []string{moved(getenv("CODEX_HOME"), home, ".codex")}
 		},
 		find: findCodex,
-		live: func(folder string, sessions []string) []string {
-			return slices.DeleteFunc(slices.Clone(sessions), func(id string) bool {
-				return !locked(filepath.Join(folder, "thread-writer-locks", id+".lock"))
-			})
-		},
+		live: liveCodex,
 	}
+}
+
+// liveCodex goes by locks. Codex keeps one while it idles, so the turn must be open too.
+func liveCodex(folder string, sessions map[string]Ending) (live []string) {
+	for id, ending := range sessions {
+		if ending == Unanswered && locked(filepath.Join(folder, "thread-writer-locks", id+".lock")) {
+			live = append(live, id)
+		}
+	}
+	return live
 }
 
 func findCodex(f *finder, folder string) {
@@ -34,45 +39,38 @@ func findCodex(f *finder, folder string) {
 		titles[gjson.Get(line, "id").Str] = gjson.Get(line, "thread_name").Str
 	}
 
-	threads := map[string]Source{}
-	visit := func(path, name string) {
-		name = strings.TrimSuffix(name, ".zst")
-		stem, ok := strings.CutSuffix(name, ".jsonl")
-		if !ok {
-			return
+	threads := map[string]*Source{}
+	read := func(ctx context.Context, b *Buffer, f file, from Bookmark) (*Log, error) {
+		r := newCodexReader()
+		log, err := b.readLines(ctx, f, from, r)
+		if err != nil {
+			return nil, err
 		}
-		// rollout-TIME-THREAD, and after a rewind _OTHER.
-		thread, _, _ := strings.Cut(stem[min(len(stem), len("rollout-2006-01-02T15-04-05-")):], "_")
-		s, ok := f.file(path, name, titles[thread])
-		if !ok {
-			return
+		if log.Title = clean(titles[log.Session], maxLabel); r.Nested {
+			log.Session = rootThread(ctx, b, threads, log.Session)
 		}
-		threads[thread] = s
-		s.Read = func(ctx context.Context, from Bookmark) (*Log, error) {
-			r := newCodexReader()
-			log, err := readLines(ctx, s, from, r)
-			if err != nil {
-				return nil, err
-			}
-			if log.Title = clean(titles[log.Session], maxLabel); r.Nested {
-				log.Session = rootThread(ctx, threads, log.Session)
-			}
-			// Answers to nothing mean that requests have taken a shape that is new to us.
-			log.Unknown = log.Unknown || r.Replied && r.count() == 0 && !r.Forked
-			return log, nil
+		// Answers to nothing mean that requests have taken a shape that is new to us.
+		log.Unknown = log.Unknown || r.Replied && r.count() == 0 && !r.Forked
+		return log, nil
+	}
+	visit := func(log file) {
+		name := strings.TrimSuffix(log.name, ".zst")
+		if stem, ok := strings.CutSuffix(name, ".jsonl"); ok {
+			// rollout-TIME-THREAD, and after a rewind _OTHER.
+			thread, _, _ := strings.Cut(stem[min(len(stem), len("rollout-2006-01-02T15-04-05-")):], "_")
+			threads[thread] = f.add(log, name, read, titles[thread])
 		}
-		f.add(s)
 	}
 	f.walk(filepath.Join(folder, "sessions"), 3, visit)
 	f.walk(filepath.Join(folder, "archived_sessions"), 3, visit)
 }
 
 // rootThread follows a sub-agent's parents, where its log names only the nearest.
-func rootThread(ctx context.Context, threads map[string]Source, thread string) string {
+func rootThread(ctx context.Context, b *Buffer, threads map[string]*Source, thread string) string {
 	const maxDepth = 8
-	for range maxDepth {
+	for depth := 0; depth < maxDepth && threads[thread] != nil; depth++ {
 		r := newCodexReader()
-		if _, err := readLines(ctx, threads[thread], Bookmark{}, r); err != nil || !r.Delegated {
+		if _, err := b.readLines(ctx, threads[thread].file, Bookmark{}, r); err != nil || !r.Delegated {
 			break
 		}
 		thread = r.Session
@@ -111,6 +109,8 @@ func (r *codexReader) record(c node) {
 	case kind.is("event_msg") && !p.get("type").is("token_count"):
 		r.tick(parseTime(c.get("timestamp").str()))
 		r.event(p, c.get("ordinal"))
+	case kind.is("turn_context"): // a session can be resumed in another folder
+		r.Cwd = clean(p.get("cwd").str(), maxInput)
 	case kind.is("response_item"):
 		r.tick(parseTime(c.get("timestamp").str()))
 		r.responseItem(p)

@@ -3,6 +3,8 @@ package logs
 import (
 	"bytes"
 	"cmp"
+	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -22,7 +24,7 @@ func (r *codexReader) callFor(event node, tool string, args gjson.Result) *Call 
 func (r *codexReader) command(event node) *Call {
 	call := r.callFor(event, "exec_command", gjson.Result{})
 	if call.Input == "" {
-		call.Input = clean(commandOf(event.get("command").value()), maxInput)
+		call.Input = clean(r.commandLine(event.get("command").value(), pathOf(event.get("cwd").str())), maxInput)
 	}
 	if string(event.get("exit_code").raw()) == "0" {
 		r.succeed(call)
@@ -30,6 +32,18 @@ func (r *codexReader) command(event node) *Call {
 		r.fail(call, event.get("aggregated_output").str())
 	}
 	return call
+}
+
+// pathOf returns the path of a folder, which the current format gives as a URL.
+func pathOf(folder string) string {
+	address, err := url.Parse(folder)
+	switch {
+	case err != nil || address.Scheme != "file":
+		return folder
+	case strings.Index(address.Path, ":") == len("/C"):
+		return filepath.FromSlash(address.Path[1:])
+	}
+	return address.Path
 }
 
 func (r *codexReader) patch(event node, applied bool) *Call {

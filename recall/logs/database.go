@@ -15,7 +15,7 @@ import (
 // database is an agent's own SQLite file, open for reading.
 type database struct {
 	*sql.DB
-	source Source
+	source *Source
 	// atRest is set when no program had the file open. It is then read without
 	// locks, for which SQLite would leave two new files beside it.
 	atRest bool
@@ -23,15 +23,12 @@ type database struct {
 
 var errChanged = errors.New("it changed while it was being read, and will be read again")
 
-// database adds the file at path, whose logs list finds.
-func (f *finder) database(path string, list func(context.Context, *database) ([]Source, error)) {
-	// Today's rows may be in the write-ahead log alone.
-	wal, _ := f.file(path+"-wal", "")
-	s, ok := f.file(path, path, wal.Stamp)
-	if !ok {
-		return
-	}
-	s.Open = func(ctx context.Context) ([]Source, io.Closer, error) {
+// database adds a file whose logs list finds.
+func (f *finder) database(in file, list func(context.Context, *database) ([]*Source, error)) {
+	path := in.path()
+	wal, _ := f.file(path + "-wal") // today's rows may be in there alone
+	s := f.add(in, path, nil, wal.size, wal.modified)
+	s.Open = func(ctx context.Context) ([]*Source, io.Closer, error) {
 		db := &database{source: s, atRest: !anyExists(path+"-wal", path+"-journal")}
 		options := "mode=ro&_pragma=busy_timeout(2000)"
 		if db.atRest {
@@ -47,7 +44,6 @@ func (f *finder) database(path string, list func(context.Context, *database) ([]
 		}
 		return logs, db, nil
 	}
-	f.add(s)
 }
 
 func anyExists(paths ...string) bool {
@@ -59,10 +55,10 @@ func anyExists(paths ...string) bool {
 
 // log describes one log in the database. It is read whole when its stamp changes,
 // because rows are updated and deleted too.
-func (db *database) log(id string, modified Millis, stamp int64, read func(context.Context) (*Log, error)) Source {
-	return Source{
-		Agent: db.source.Agent, ID: Hash(db.source.Agent, id), Path: db.source.Path, Modified: modified.Time(), Stamp: Hash(revision, stamp),
-		Read: func(ctx context.Context, _ Bookmark) (*Log, error) { return read(ctx) },
+func (db *database) log(id string, modified Millis, stamp int64, read func(context.Context) (*Log, error)) *Source {
+	return &Source{
+		Agent: db.source.Agent, ID: Hash(db.source.Agent, id), Inside: db.source.ID, Stamp: Hash(revision, stamp), Modified: modified, file: db.source.file,
+		read: func(ctx context.Context, _ *Buffer, _ file, _ Bookmark) (*Log, error) { return read(ctx) },
 	}
 }
 
@@ -79,7 +75,7 @@ func (db *database) each(ctx context.Context, query string, args, fields []any, 
 		}
 		f()
 	}
-	if info, err := os.Stat(db.source.Path); db.atRest && err == nil && !info.ModTime().Equal(db.source.Modified) {
+	if info, err := os.Stat(db.source.Path()); db.atRest && err == nil && info.ModTime().UnixNano() != db.source.file.modified {
 		return errChanged
 	}
 	return rows.Err()

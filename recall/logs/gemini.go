@@ -15,7 +15,8 @@ import (
 
 func gemini() Agent {
 	return Agent{
-		Name: "gemini", Label: "Gemini CLI", Variables: []string{"GEMINI_CLI_HOME"}, Resume: "gemini --resume",
+		Name: "gemini", Label: "Gemini CLI", Variables: []string{"GEMINI_CLI_HOME"}, Resume: []string{"gemini", "--resume"},
+		RandomStart: true,
 		folders: func(home string, getenv func(string) string) []string {
 			return []string{filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), home), ".gemini")}
 		},
@@ -26,28 +27,19 @@ func gemini() Agent {
 func findGemini(f *finder, folder string) {
 	for _, project := range f.subfolders(filepath.Join(folder, "tmp")) {
 		chats := filepath.Join(project, "chats")
-		f.walk(chats, 1, func(path, name string) {
-			stem, older := strings.CutSuffix(name, ".json")
-			if older {
-				if _, err := os.Stat(path + "l"); err == nil { // it was converted on being resumed
-					return
-				}
-			} else if stem = strings.TrimSuffix(name, ".jsonl"); stem == name {
-				return
+		read := func(ctx context.Context, b *Buffer, log file, _ Bookmark) (*Log, error) {
+			r := &geminiReader{index: map[string]int{}}
+			r.Dir, r.Unknown = clean(geminiDir(folder, project), maxInput), true
+			if log.dir != chats {
+				r.Session, r.Delegated = filepath.Base(log.dir), true
 			}
-			s, ok := f.file(path, stem)
-			if !ok {
-				return
+			return r.read(ctx, b, log)
+		}
+		f.walk(chats, 1, func(log file) {
+			// A log of the older format is converted on being resumed.
+			if kind := filepath.Ext(log.name); kind == ".jsonl" || kind == ".json" && !anyExists(log.path()+"l") {
+				f.add(log, strings.TrimSuffix(log.name, kind), read)
 			}
-			s.Read = func(ctx context.Context, _ Bookmark) (*Log, error) {
-				r := &geminiReader{index: map[string]int{}}
-				r.Dir, r.Unknown = clean(geminiDir(folder, project), maxInput), true
-				if parent := filepath.Dir(path); parent != chats {
-					r.Session, r.Delegated = filepath.Base(parent), true
-				}
-				return r.read(ctx, s, older)
-			}
-			f.add(s)
 		})
 	}
 }
@@ -87,16 +79,16 @@ type geminiMessage struct {
 	withdrawn      bool // a request that Esc handed back for editing
 }
 
-func (r *geminiReader) read(ctx context.Context, s Source, oneObject bool) (*Log, error) {
-	if oneObject {
-		data, err := os.ReadFile(s.Path)
+func (r *geminiReader) read(ctx context.Context, b *Buffer, log file) (*Log, error) {
+	if strings.HasSuffix(log.name, ".json") { // one object
+		data, err := os.ReadFile(log.path())
 		if err != nil {
 			return nil, err
 		}
-		if record, ok := new(outline).parse(trimLine(data)); ok {
+		if record, ok := b.outline.parse(trimLine(data)); ok {
 			r.record(record)
 		}
-	} else if _, err := readLines(ctx, s, Bookmark{}, r); err != nil {
+	} else if _, err := b.readLines(ctx, log, Bookmark{}, r); err != nil {
 		return nil, err
 	}
 	withdrawn := false

@@ -12,7 +12,8 @@ import (
 
 func hermes() Agent {
 	return Agent{
-		Name: "hermes", Label: "Hermes", Variables: []string{"HERMES_HOME"}, Resume: "hermes --resume",
+		Name: "hermes", Label: "Hermes", Variables: []string{"HERMES_HOME"}, Resume: []string{"hermes", "--resume"},
+		ProfileFlag: "-p", OneShell: true,
 		folders: func(home string, getenv func(string) string) []string {
 			if runtime.GOOS == "windows" {
 				return []string{moved(getenv("HERMES_HOME"), getenv("LOCALAPPDATA"), "hermes")}
@@ -21,7 +22,9 @@ func hermes() Agent {
 		},
 		find: func(f *finder, folder string) {
 			for _, home := range append(f.subfolders(filepath.Join(folder, "profiles")), folder) {
-				f.database(filepath.Join(home, "state.db"), listHermes)
+				if db, ok := f.file(filepath.Join(home, "state.db")); ok {
+					f.database(db, listHermes)
+				}
 			}
 		},
 	}
@@ -35,7 +38,7 @@ type hermesSession struct {
 	last                                              float64
 }
 
-func listHermes(ctx context.Context, db *database) ([]Source, error) {
+func listHermes(ctx context.Context, db *database) ([]*Source, error) {
 	column, err := db.columns(ctx, "sessions")
 	if err != nil {
 		return nil, err
@@ -82,7 +85,7 @@ func listHermes(ctx context.Context, db *database) ([]Source, error) {
 	query := "SELECT " + commas("role", "CAST(coalesce(content, '') AS BLOB)", message("tool_call_id", "''"), message("tool_calls", "''"),
 		"coalesce(timestamp, 0)", message("_compressed_summary", "0"), message("display_kind", "''"), message("finish_reason", "''")) +
 		" FROM messages WHERE session_id = ? AND (" + message("active", "1") + " OR " + message("compacted", "0") + ") ORDER BY id"
-	var logs []Source
+	var logs []*Source
 	for _, id := range heads {
 		chain := chains[id]
 		var trunk []hermesSession
@@ -108,6 +111,9 @@ func readHermes(ctx context.Context, db *database, query, owner string, chain, t
 	r.Log = Log{
 		Session: owner, Delegated: owner != head.id || head.source == "subagent",
 		Surface: hermesSurface(head.source), Began: seconds(head.started),
+	}
+	if home := db.source.file.dir; filepath.Base(filepath.Dir(home)) == "profiles" {
+		r.Profile = filepath.Base(home)
 	}
 	for _, s := range chain {
 		r.Dir, r.Title = cmp.Or(r.Dir, clean(s.dir, maxInput)), cmp.Or(r.Title, clean(s.title, maxLabel))

@@ -9,8 +9,8 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
@@ -35,31 +35,32 @@ type cursor struct {
 
 // readLines feeds r the lines that are new since from, up to the size that the
 // source's stamp stands for.
-func readLines(ctx context.Context, s Source, from Bookmark, r lineReader) (*Log, error) {
-	file, err := os.Open(s.Path)
+func (b *Buffer) readLines(ctx context.Context, f file, from Bookmark, r lineReader) (*Log, error) {
+	path := f.path()
+	in, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // only read
+	defer in.Close() //nolint:errcheck // only read
 	t := r.state()
 
-	if strings.HasSuffix(s.Path, ".zst") {
-		plain, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true))
+	if strings.HasSuffix(path, ".zst") {
+		plain, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true))
 		if err != nil {
 			return nil, err
 		}
 		defer plain.Close()
-		_, err = feed(ctx, plain, r)
+		_, err = b.feed(ctx, plain, r)
 		return &t.Log, err
 	}
 
 	var at cursor
 	_ = json.Unmarshal(from.Cursor, &at) // without one, the reading starts over
-	if at.Path != Hash(s.Path) && at.Offset > s.Size {
+	if at.Path != Hash(path) && at.Offset > f.size {
 		return &Log{}, nil // a stale copy of a log that is gone, with nothing to add
 	}
 	// A file that changed without growing was rewritten.
-	if at.Revision != revision || at.Offset >= s.Size || at.Fingerprint != fingerprint(file, at.Offset) {
+	if at.Revision != revision || at.Offset >= f.size || at.Fingerprint != fingerprint(in, at.Offset) {
 		at = cursor{Revision: revision}
 	} else if err := json.Unmarshal(at.Reader, r); err != nil {
 		return nil, err
@@ -67,14 +68,14 @@ func readLines(ctx context.Context, s Source, from Bookmark, r lineReader) (*Log
 	if t.Open {
 		t.Kept, t.Turns = t.Kept-1, []Turn{from.Last}
 	}
-	n, err := feed(ctx, io.NewSectionReader(file, at.Offset, s.Size-at.Offset), r)
+	n, err := b.feed(ctx, io.NewSectionReader(in, at.Offset, f.size-at.Offset), r)
 	if err != nil {
 		return nil, err
 	}
 	log := t.Log
 	t.Kept = t.count()
-	at.Path, at.Offset = Hash(s.Path), at.Offset+n
-	at.Fingerprint = fingerprint(file, at.Offset)
+	at.Path, at.Offset = Hash(path), at.Offset+n
+	at.Fingerprint = fingerprint(in, at.Offset)
 	if at.Reader, err = json.Marshal(r); err != nil {
 		return nil, err
 	}
@@ -83,28 +84,29 @@ func readLines(ctx context.Context, s Source, from Bookmark, r lineReader) (*Log
 }
 
 // fingerprint samples both ends of the first n bytes.
-func fingerprint(file io.ReaderAt, n int64) uint32 {
+func fingerprint(in io.ReaderAt, n int64) uint32 {
 	sample := make([]byte, min(n, 4<<10))
 	var sum uint32
 	for _, offset := range []int64{0, n - int64(len(sample))} {
-		read, _ := file.ReadAt(sample, offset) // a short read gives another sum, as it should
+		read, _ := in.ReadAt(sample, offset) // a short read gives another sum, as it should
 		sum = crc32.Update(sum, crc32.IEEETable, sample[:read])
 	}
 	return sum
 }
 
-// lineBuffers are kept from log to log: growing them anew for each pasted image
-// costs more than reading it.
-type lineBuffers struct {
+// Buffer is the memory of one reading at a time. Keep it from log to log:
+// growing it anew for each pasted image costs more than reading the image.
+type Buffer struct {
 	in      *bufio.Reader
 	long    []byte // a line that in cannot hold
 	outline outline
 }
 
-var idleBuffers = sync.Pool{New: func() any { return &lineBuffers{in: bufio.NewReaderSize(nil, 128<<10)} }}
+// NewBuffer returns a buffer for [Source.Read].
+func NewBuffer() *Buffer { return &Buffer{in: bufio.NewReaderSize(nil, 128<<10)} }
 
 // line is [bufio.Reader.ReadSlice] for a line of any length.
-func (b *lineBuffers) line() ([]byte, error) {
+func (b *Buffer) line() ([]byte, error) {
 	line, err := b.in.ReadSlice('\n')
 	if !errors.Is(err, bufio.ErrBufferFull) {
 		return line, err
@@ -112,6 +114,9 @@ func (b *lineBuffers) line() ([]byte, error) {
 	b.long = append(b.long[:0], line...)
 	for errors.Is(err, bufio.ErrBufferFull) {
 		line, err = b.in.ReadSlice('\n')
+		if len(b.long)+len(line) > cap(b.long) { // append would grow it by only a quarter
+			b.long = slices.Grow(b.long, len(b.long))
+		}
 		b.long = append(b.long, line...)
 	}
 	return b.long, err
@@ -119,9 +124,7 @@ func (b *lineBuffers) line() ([]byte, error) {
 
 // feed gives r each line, and returns how many bytes that took. A last line
 // that is still being written is left for next time.
-func feed(ctx context.Context, in io.Reader, r lineReader) (consumed int64, err error) {
-	b := idleBuffers.Get().(*lineBuffers)
-	defer idleBuffers.Put(b)
+func (b *Buffer) feed(ctx context.Context, in io.Reader, r lineReader) (consumed int64, err error) {
 	b.in.Reset(in)
 	for ctx.Err() == nil {
 		line, err := b.line()

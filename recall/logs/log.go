@@ -4,29 +4,16 @@
 // is cut. A record that cannot be understood costs only itself. Reading a log in
 // pieces as it grows gives the same turns as reading it whole.
 //
-// Another agent is one file that returns an [Agent], and its entry in [Agents].
+// Another agent is one file that returns an [Agent], and its entry in the list of [Agents].
 package logs
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"soloflow.invalid/soloflow.git/internal/redact"
-)
-
-// The most that is kept, in bytes.
-const (
-	maxText    = 64 << 10 // of a request, an answer, or one turn's notes
-	maxInput   = 4 << 10
-	maxFailure = 300
-	maxLabel   = 300 // of a title or an item of a plan
 )
 
 // Millis is a Unix time in milliseconds.
@@ -37,8 +24,9 @@ func (m Millis) Time() time.Time { return time.UnixMilli(int64(m)) }
 
 // parseTime returns zero for anything but a date and time with an offset.
 func parseTime(text string) Millis {
+	text = strings.Replace(text, " ", "T", 1)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
-		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+		if t, err := time.Parse(layout, text); err == nil {
 			return Millis(t.UnixMilli())
 		}
 	}
@@ -82,6 +70,7 @@ type Log struct {
 	Dir       string
 	Title     string
 	Surface   string // cli, headless, ide, desktop, or empty
+	Profile   string // of an agent that has several, unless it is the usual one
 	// Began tells an original, which is older, from a copy.
 	Began Millis
 	// Replaces, if set, is the position from which this log supersedes the
@@ -95,13 +84,18 @@ type Log struct {
 	Skipped int
 	// Unknown reports that the log is in a format that no reader knows.
 	Unknown bool
-	// Cursor lets the next reading begin where this one ended.
+	// Cursor is JSON that lets the next reading begin where this one ended.
 	Cursor []byte `json:"-"`
 }
 
-// Hash returns a key for parts that is never zero.
+// Hash returns a key for parts that is never zero. Keys are stored, so it must not change.
 func Hash(parts ...any) int64 {
-	text := make([]byte, 0, 256)
+	size := 0
+	for _, part := range parts {
+		text, _ := part.(string)
+		size += len(text) + 16
+	}
+	text := slices.Grow(make([]byte, 0, 256), size)
 	for _, part := range parts {
 		switch part := part.(type) { // every question hashes the names and sizes of all logs
 		case string:
@@ -115,156 +109,4 @@ func Hash(parts ...any) int64 {
 	}
 	sum := sha256.Sum256(text)
 	return int64(binary.BigEndian.Uint64(sum[:])>>1) | 1
-}
-
-// unique reports whether an id is long enough to be random. A short one is a
-// counter, which other sessions have too.
-func unique(id string) bool { return len(id) >= 20 }
-
-// keyOf returns the key of a turn that begins now, with the record of this id.
-func (t *transcript) keyOf(id string) int64 {
-	switch {
-	case id == "":
-		return 0
-	case unique(id):
-		return Hash(id)
-	}
-	return Hash(id, t.Clock)
-}
-
-// transcript builds a Log from events, in the same way for every agent. Its
-// exported fields, like those of each reader, are saved in the cursor.
-type transcript struct {
-	Log
-	Clock Millis // of the latest event
-	// Open is set while events belong to the last of Turns.
-	Open bool
-	// Tentative is set while the answer may yet prove to be a remark.
-	Tentative bool
-}
-
-// tick sets the time of the events that follow. One without a time of its own
-// takes that of the one before.
-func (t *transcript) tick(at Millis) {
-	t.Clock = cmp.Or(at, t.Clock)
-	t.Began = cmp.Or(t.Began, at)
-}
-
-// ask starts a turn.
-func (t *transcript) ask(key int64, request string) *Turn {
-	if t.Delegated {
-		request = ""
-	}
-	if t.Clock == 0 { // no period would ever show it
-		t.Skipped++
-	}
-	t.Turns = append(t.Turns, Turn{Key: key, Start: t.Clock, Request: clean(request, maxText), Ending: Unanswered})
-	t.Open, t.Tentative = true, false
-	return t.turn()
-}
-
-// turn returns the turn that an event belongs to. What comes before any
-// request goes into a turn that is thrown away.
-func (t *transcript) turn() *Turn {
-	if !t.Open {
-		return &Turn{}
-	}
-	turn := &t.Turns[len(t.Turns)-1]
-	turn.End = max(turn.End, t.Clock)
-	return turn
-}
-
-func (t *transcript) count() int { return t.Kept + len(t.Turns) }
-
-// rewind keeps only the first n turns.
-func (t *transcript) rewind(n int) {
-	n = max(0, min(n, t.count()))
-	t.Kept = min(t.Kept, n)
-	t.Turns = t.Turns[:n-t.Kept]
-	t.Open = false
-}
-
-// work records that the agent is not done.
-func (t *transcript) work() {
-	turn := t.turn()
-	if t.Tentative {
-		turn.note(turn.Answer)
-		turn.Answer = ""
-	}
-	turn.Ending, t.Tentative = Unanswered, false
-}
-
-// remark records what the agent says while it works.
-func (t *transcript) remark(text string) {
-	t.work()
-	t.turn().note(clean(text, maxText))
-}
-
-// answer records a final answer; a tentative one stands unless work follows.
-func (t *transcript) answer(text string, tentative bool) {
-	turn := t.turn()
-	if text = clean(text, maxText); text == "" {
-		return
-	}
-	if text != turn.Answer {
-		turn.note(turn.Answer)
-	}
-	turn.Answer, turn.Ending, turn.Question, t.Tentative = text, Answered, "", tentative
-}
-
-// stop ends the turn without an answer.
-func (t *transcript) stop(ending Ending) {
-	t.work()
-	turn := t.turn()
-	turn.Ending, turn.Question = ending, ""
-}
-
-func (turn *Turn) note(text string) {
-	if text != "" && len(turn.Notes) < maxText {
-		turn.Notes = strings.TrimPrefix(turn.Notes+"\n"+text, "\n")
-	}
-}
-
-// change records files that were changed.
-func (t *transcript) change(paths ...string) {
-	turn := t.turn()
-	for _, path := range paths {
-		if path = clean(t.absolute(path), maxInput); path != "" && !slices.Contains(turn.Files, path) {
-			turn.Files = append(turn.Files, path)
-		}
-	}
-}
-
-func (t *transcript) absolute(path string) string {
-	// The log may come from another system, whose paths filepath does not know.
-	if path == "" || t.Dir == "" || path[0] == '/' || path[0] == '~' || strings.Index(path, ":") == 1 {
-		return path
-	}
-	return filepath.Join(t.Dir, path)
-}
-
-// clean makes text fit to keep: valid, masked, and only then cut.
-func clean(text string, limit int) string {
-	if !utf8.ValidString(text) { // which is much the quicker
-		text = strings.ToValidUTF8(text, "\uFFFD")
-	}
-	text = strings.TrimSpace(redact.Text(text))
-	if len(text) <= limit {
-		return strings.Clone(text) // or it would keep its whole record in memory
-	}
-	for !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "…"
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(text, p) })
-}
-
-// between returns the text after open and before the next end.
-func between(text, open, end string) string {
-	_, text, _ = strings.Cut(text, open)
-	text, _, _ = strings.Cut(text, end)
-	return text
 }

@@ -20,7 +20,7 @@ import (
 
 func noVariables(string) string { return "" }
 
-func sampleSources(t testing.TB) []Source {
+func sampleSources(t testing.TB) []*Source {
 	t.Helper()
 	sources, problems := Find(Folders("testdata/home", noVariables, nil))
 	if problems != nil {
@@ -45,9 +45,9 @@ func sketch(log *Log) string {
 func TestEachFormatIsRead(t *testing.T) {
 	var got strings.Builder
 	for _, s := range sampleSources(t) {
-		log, err := s.Read(t.Context(), Bookmark{})
+		log, err := s.Read(t.Context(), NewBuffer(), Bookmark{})
 		if err != nil || log.Skipped > 0 || log.Unknown {
-			t.Fatalf("%s: %+v, %v", s.Path, log, err)
+			t.Fatalf("%s: %+v, %v", s.Path(), log, err)
 		}
 		got.WriteString(sketch(log))
 	}
@@ -63,10 +63,10 @@ func TestEachFormatIsRead(t *testing.T) {
 // scratch is a log of one agent that a test can write again and again.
 type scratch struct{ home, path string }
 
-func newScratch(t testing.TB, like Source) scratch {
+func newScratch(t testing.TB, like *Source) scratch {
 	t.Helper()
 	s := scratch{home: t.TempDir()}
-	s.path = filepath.Join(s.home, strings.TrimPrefix(filepath.ToSlash(like.Path), "testdata/home"))
+	s.path = filepath.Join(s.home, strings.TrimPrefix(filepath.ToSlash(like.Path()), "testdata/home"))
 	if err := os.MkdirAll(filepath.Dir(s.path), 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -91,7 +91,7 @@ func (s scratch) read(t rapid.TB, content []byte, previous *Log) *Log {
 	if len(turns) > 0 {
 		from.Last = turns[len(turns)-1]
 	}
-	log, err := sources[0].Read(context.Background(), from)
+	log, err := sources[0].Read(context.Background(), NewBuffer(), from)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,8 +101,8 @@ func (s scratch) read(t rapid.TB, content []byte, previous *Log) *Log {
 
 func eachLineLog(t *testing.T, f func(t *testing.T, s scratch, content []byte)) {
 	for _, source := range sampleSources(t) {
-		if content, _ := os.ReadFile(source.Path); strings.HasSuffix(source.Path, ".jsonl") {
-			t.Run(filepath.Base(source.Path), func(t *testing.T) { f(t, newScratch(t, source), content) })
+		if content, _ := os.ReadFile(source.Path()); strings.HasSuffix(source.Path(), ".jsonl") {
+			t.Run(filepath.Base(source.Path()), func(t *testing.T) { f(t, newScratch(t, source), content) })
 		}
 	}
 }
@@ -169,7 +169,7 @@ func TestADamagedLineCostsOnlyItself(t *testing.T) {
 func FuzzReaders(f *testing.F) {
 	var scratches []scratch
 	for _, source := range sampleSources(f) {
-		content, _ := os.ReadFile(source.Path)
+		content, _ := os.ReadFile(source.Path())
 		f.Add(uint8(len(scratches)), content, uint16(len(content)/2))
 		scratches = append(scratches, newScratch(f, source))
 	}

@@ -13,7 +13,7 @@ import (
 
 func opencode() Agent {
 	return Agent{
-		Name: "opencode", Label: "OpenCode", Variables: []string{"XDG_DATA_HOME", "OPENCODE_DB"}, Resume: "opencode --session",
+		Name: "opencode", Label: "OpenCode", Variables: []string{"XDG_DATA_HOME", "OPENCODE_DB"}, Resume: []string{"opencode", "--session"},
 		folders: func(home string, getenv func(string) string) []string {
 			data := filepath.Join(moved(getenv("XDG_DATA_HOME"), home, ".local", "share"), "opencode")
 			switch db := getenv("OPENCODE_DB"); {
@@ -30,22 +30,24 @@ func opencode() Agent {
 }
 
 func findOpencode(f *finder, folder string) {
-	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
-		f.database(folder, listOpencode)
+	if db, ok := f.file(folder); ok {
+		f.database(db, listOpencode)
 		return
 	}
-	f.walk(folder, 0, func(path, name string) {
-		if strings.HasPrefix(name, "opencode") && strings.HasSuffix(name, ".db") { // one for each release channel
-			f.database(path, listOpencode)
+	f.list(folder, func(db file) {
+		if strings.HasPrefix(db.name, "opencode") && strings.HasSuffix(db.name, ".db") { // one for each release channel
+			f.database(db, listOpencode)
 		}
 	})
 	// Before 1.2, each session, message and part was a file. Sessions that the
 	// database has too are merged by the ids of their messages.
 	storage := filepath.Join(folder, "storage")
-	f.walk(filepath.Join(storage, "session"), 1, func(path, name string) {
-		if s, ok := f.file(path, name); ok && strings.HasSuffix(name, ".json") {
-			s.Read = func(context.Context, Bookmark) (*Log, error) { return readOpencodeFiles(storage, path) }
-			f.add(s)
+	read := func(_ context.Context, _ *Buffer, log file, _ Bookmark) (*Log, error) {
+		return readOpencodeFiles(storage, log.path())
+	}
+	f.walk(filepath.Join(storage, "session"), 1, func(log file) {
+		if strings.HasSuffix(log.name, ".json") {
+			f.add(log, log.name, read)
 		}
 	})
 }
@@ -56,7 +58,7 @@ type opencodeSession struct {
 	parts                          string // changes when they do
 }
 
-func listOpencode(ctx context.Context, db *database) ([]Source, error) {
+func listOpencode(ctx context.Context, db *database) ([]*Source, error) {
 	column, err := db.columns(ctx, "session")
 	if err != nil {
 		return nil, err
@@ -70,7 +72,7 @@ func listOpencode(ctx context.Context, db *database) ([]Source, error) {
 		nil, []any{&s.id, &s.parent, &s.dir, &s.title, &s.revert, &s.created, &s.updated, &s.parts},
 		func() { sessions, parents[s.id] = append(sessions, s), s.parent })
 
-	var logs []Source
+	var logs []*Source
 	for _, s := range sessions {
 		for depth := 0; parents[s.parent] != "" && depth < len(parents); depth++ {
 			s.parent = parents[s.parent]
@@ -101,8 +103,8 @@ func readOpencodeFiles(storage, path string) (*Log, error) {
 	})
 	r.Unknown = r.Session == ""
 	each := func(kind, owner string, f func(data string)) {
-		new(finder).walk(filepath.Join(storage, kind, filepath.Base(owner)), 0, func(path, _ string) {
-			data, _ := os.ReadFile(path) // one that cannot be read counts as damaged
+		new(walker).list(filepath.Join(storage, kind, filepath.Base(owner)), func(part file) {
+			data, _ := os.ReadFile(part.path()) // one that cannot be read counts as damaged
 			if r.valid(string(data)) {
 				f(string(data))
 			}

@@ -1,0 +1,86 @@
+package recall
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/internal/prose"
+	"soloflow.invalid/soloflow.git/recall/closing"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// Kind is why something is left to do.
+type Kind string
+
+// The kinds, in the order in which they are listed.
+const (
+	Unanswered  Kind = "unanswered" // interrupted, failed, or never answered
+	Question    Kind = "question"
+	Unfinished  Kind = "unfinished"
+	Suggestion  Kind = "suggestion"
+	Uncommitted Kind = "uncommitted"
+	Workflow    Kind = "workflow" // added by the caller, who knows the engine
+)
+
+func (k Kind) order() int {
+	return slices.Index([]Kind{Unanswered, Question, Unfinished, Suggestion, Uncommitted, Workflow}, k)
+}
+
+// Action is something that is left to do.
+type Action struct {
+	ID       string    `json:"id"` // for [Index.Dismiss]; a workflow's own
+	Kind     Kind      `json:"kind"`
+	Project  string    `json:"project"`
+	Session  Optional  `json:"session"`
+	Evidence string    `json:"evidence"`
+	Agent    string    `json:"agent,omitempty"`
+	Title    string    `json:"title,omitempty"`
+	Dir      string    `json:"dir"`
+	At       time.Time `json:"at"`
+	// Resume is the command that takes it up.
+	Resume Optional `json:"resume"`
+}
+
+const maxEvidence = 240
+
+// action returns what a session leaves open, going by its structure before its
+// wording. The kind is empty if that is nothing.
+func (s *recent) action() Action {
+	a := Action{Project: s.Project, Session: Optional(s.ID), Agent: s.Agent, Title: s.Title, Dir: s.Dir, At: s.LastActive, Resume: s.Resume}
+	switch kind := closing.Kind(s.Closing); {
+	case s.Question != "":
+		a.Kind, a.Evidence = Question, s.Question
+	case s.Ending != logs.Answered:
+		a.Kind, a.Evidence = Unanswered, s.lastRequest()
+	case kind == closing.Question:
+		a.Kind, a.Evidence = Question, s.evidence
+	case kind == closing.Unfinished:
+		a.Kind, a.Evidence = Unfinished, strings.Join(append([]string{s.evidence}, s.OpenTodos...), " ☐ ")
+	case len(s.OpenTodos) > 0:
+		a.Kind, a.Evidence = Unfinished, "☐ "+strings.Join(s.OpenTodos, " ☐ ")
+	case kind == closing.Suggestion:
+		a.Kind, a.Evidence = Suggestion, s.evidence
+	}
+	a.Evidence = cut(prose.OneLine(shown(a.Evidence, 0)), maxEvidence)
+	a.ID = actionID(s.Agent, s.ID, a.Kind, a.Evidence)
+	return a
+}
+
+func (s *recent) lastRequest() string { return s.Requests[len(s.Requests)-1] }
+
+func actionID(parts ...any) string { return fmt.Sprintf("%016x", logs.Hash(parts...))[8:] }
+
+func (c *checkout) uncommitted() Action {
+	const named = 5
+	s, top, changed := c.latest, c.top, c.changed
+	evidence := strings.Join(capped(changed, named), ", ")
+	if len(changed) > named {
+		evidence += fmt.Sprintf(" (+%d)", len(changed)-named)
+	}
+	return Action{
+		ID: actionID(top, changed), Kind: Uncommitted, Project: s.Project, Session: Optional(s.ID),
+		Evidence: shown(evidence, maxEvidence), Dir: top, At: s.LastActive,
+	}
+}

@@ -1,0 +1,80 @@
+package logs
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"time"
+)
+
+// revision is raised when a reader learns something, so that logs are read again.
+const revision = 2
+
+// Source is one log, or a database of them.
+type Source struct {
+	Agent string
+	// ID stays the same when the log is archived, compressed or copied elsewhere.
+	ID int64
+	// Inside is the ID of the database that holds the log, or zero.
+	Inside int64
+	// Stamp changes whenever the content may have.
+	Stamp    int64
+	Modified Millis
+	// Open is set for a database, which is not read itself. Its logs can be until it is closed.
+	Open func(ctx context.Context) ([]*Source, io.Closer, error)
+
+	file file
+	read readFunc
+}
+
+type readFunc func(context.Context, *Buffer, file, Bookmark) (*Log, error)
+
+// Path returns the file that holds the source.
+func (s *Source) Path() string { return s.file.path() }
+
+// Read reads a log, from the beginning unless from is still good.
+func (s *Source) Read(ctx context.Context, b *Buffer, from Bookmark) (*Log, error) {
+	return s.read(ctx, b, s.file, from)
+}
+
+// Bookmark is where a previous reading of a log ended.
+type Bookmark struct {
+	Cursor []byte
+	Last   Turn // the last turn so far, which may go on
+}
+
+// Find lists the logs in folders, and the errors that hid any. Of two copies of
+// one log it gives the longer.
+func Find(folders []Folder) ([]*Source, []*fs.PathError) {
+	f := finder{byID: map[int64]*Source{}}
+	for _, folder := range folders {
+		if a, ok := AgentNamed(folder.Agent); ok {
+			f.agent = a.Name
+			a.find(&f, folder.Path)
+		}
+	}
+	return f.sources, f.problems
+}
+
+type finder struct {
+	walker
+	agent   string
+	sources []*Source
+	byID    map[int64]*Source
+}
+
+// add lists a log under a name that its copies share, and returns it. Other
+// things that its reading depends on go into its stamp.
+func (f *finder) add(log file, name string, read readFunc, others ...any) *Source {
+	s := &Source{
+		Agent: f.agent, ID: Hash(f.agent, name), Stamp: Hash(append(others, int64(revision), log.size, log.modified)...),
+		Modified: Millis(log.modified / int64(time.Millisecond)), file: log, read: read,
+	}
+	switch twin := f.byID[s.ID]; {
+	case twin == nil:
+		f.byID[s.ID], f.sources = s, append(f.sources, s)
+	case log.size > twin.file.size:
+		*twin = *s
+	}
+	return s
+}

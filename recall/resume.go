@@ -1,0 +1,44 @@
+package recall
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"soloflow.invalid/soloflow.git/internal/shell"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// resume returns the shell command that continues a session, if one line can.
+func (s *Session) resume() Optional {
+	agent, known := logs.AgentNamed(s.Agent)
+	if !known || strings.HasPrefix(s.ID, "-") || strings.ContainsFunc(s.ID+s.Dir+s.profile, unicode.IsControl) {
+		return ""
+	}
+	arguments := append(slices.Clone(agent.Resume[1:]), s.ID)
+	if s.profile != "" {
+		arguments = slices.Insert(arguments, 0, agent.ProfileFlag, s.profile)
+	}
+	command := shell.Line(agent.Resume[0], arguments...)
+	if s.Dir != "" {
+		command = shell.Line("cd", s.Dir) + " && " + command
+	}
+	return Optional(command)
+}
+
+// markLive sets Live on the sessions that an agent is working on.
+func (x *Index) markLive(sessions []Session) {
+	for _, folder := range x.folders {
+		endings := map[string]logs.Ending{}
+		for i := range sessions {
+			if s := &sessions[i]; s.Agent == folder.Agent {
+				endings[s.ID] = s.Ending
+			}
+		}
+		live := folder.Live(endings)
+		for i := range sessions {
+			s := &sessions[i]
+			s.Live = s.Live || s.Agent == folder.Agent && slices.Contains(live, s.ID)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package recall
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"soloflow.invalid/soloflow.git/internal/prose"
+	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// Status says how complete the index is.
+type Status struct {
+	Logs int `json:"logs"` // found in the folders; a database counts as one
+	// Pending counts the logs that are still to be read. They are the oldest.
+	Pending int    `json:"pending"`
+	Skipped []Skip `json:"skipped"`
+	// Elsewhere reports that another process is reading logs.
+	Elsewhere bool `json:"-"`
+}
+
+// Skip is something that could not be read.
+type Skip struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+func (s *Status) skip(path, format string, args ...any) {
+	s.Skipped = append(s.Skipped, Skip{redact.Text(path), redact.Text(fmt.Sprintf(format, args...))})
+}
+
+func (s *Status) unreadable(path string, err error) {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	s.skip(path, "%v", err)
+}
+
+// addDamage names the files in which this reading or an earlier one had to skip something.
+func (s *Status) addDamage(found []*logs.Source, known ledger) {
+	damaged, unknown := map[int64]int{}, map[int64]bool{}
+	for id, n := range known.notes {
+		id = cmp.Or(n.inside, id)
+		damaged[id], unknown[id] = damaged[id]+n.skipped, unknown[id] || n.unknown
+	}
+	for _, source := range found {
+		switch id := source.ID; {
+		case unknown[id]:
+			s.skip(source.Path(), "unknown format")
+		case damaged[id] > 0:
+			s.skip(source.Path(), "%s", prose.Counted(damaged[id], "damaged record"))
+		}
+	}
+	slices.SortFunc(s.Skipped, func(a, b Skip) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason)) })
+	s.Skipped = slices.Compact(s.Skipped)
+}

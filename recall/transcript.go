@@ -1,0 +1,64 @@
+package recall
+
+import (
+	"context"
+	"time"
+
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/recall/logs"
+	"soloflow.invalid/soloflow.git/recall/question"
+)
+
+// Turn is one request of a session, and what came of it.
+type Turn struct {
+	Number       int         `json:"turn"` // from 1
+	At           time.Time   `json:"at"`
+	Request      string      `json:"request"`
+	Answer       Optional    `json:"answer"`
+	Ending       logs.Ending `json:"ending"`
+	Commands     []string    `json:"commands"`
+	ChangedFiles []string    `json:"changed_files"`
+}
+
+// Transcript returns a report of one session and its turns, given its id or
+// either end of that. The language is that of its first request.
+func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full bool) (Answer, []Turn, error) {
+	sc := scope{period: always, now: now, caps: capsFor(full)}
+	var h History
+	a := Answer{Query: Query{Intent: question.Done, Terms: []string{}}, Next: []Action{}, Now: now}
+	err := x.db.Read(ctx, func(tx *sqlite.Tx) error {
+		s, err := lookUp(tx, id)
+		if err != nil {
+			return err
+		}
+		only := []tally{{row: s.row, project: s.Project}}
+		a.Report = newReport(only, sc)
+		if err := a.describe(tx, only, sc); err != nil {
+			return err
+		}
+		h, err = history(tx, s)
+		return err
+	})
+	if err != nil {
+		return Answer{}, nil, err
+	}
+	var turns []Turn
+	for _, t := range h.Turns {
+		if mask(&t); t.Request == "" {
+			continue
+		}
+		turn := Turn{
+			Number: len(turns) + 1, At: moment(t.Start, now.Location()), Request: t.Request, Answer: Optional(t.Answer),
+			Ending: t.Ending, Commands: []string{}, ChangedFiles: append([]string{}, t.Files...),
+		}
+		for _, c := range t.Calls {
+			if c.Kind == logs.Shell {
+				turn.Commands = append(turn.Commands, c.Input)
+			}
+		}
+		turns = append(turns, turn)
+	}
+	a.Language, a.Totals.Requests, a.Projects[0].Requests = question.Parse(h.opening, now, nil).Language, len(turns), len(turns)
+	x.markLive(a.Sessions)
+	return a, turns, nil
+}
