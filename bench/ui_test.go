@@ -3,9 +3,15 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
 	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"soloflow.invalid/soloflow.git/internal/harness"
 	"soloflow.invalid/soloflow.git/internal/web/webtest"
@@ -55,4 +61,63 @@ func loadPage(b *testing.B, h *harness.Home, route, selector string) {
 	b.ReportMetric(times[len(times)/2], "usable-ms")
 	b.ReportMetric(slices.Max(times), "worst-ms")
 	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkPageReads times each request behind the page's views, in a home with
+// 1 GB of logs, a long history of workflows, and a large one that waits for an
+// approval. It needs python3.
+//
+//	bench/run PageReads
+func BenchmarkPageReads(b *testing.B) {
+	h, session := busyHome(b)
+	id := webtest.Run(b, h, webtest.Mesh(9999)+"- {id: ship, needs: [s9998], approval: Ship it}\n")
+	page, _ := webtest.Serve(b, h)
+	date := gjson.Get(get(b, page+"api/activity"), "days.@reverse.0.date").Str
+	seen := gjson.Get(get(b, page+"api/workflow?id="+id), "updated_at").Raw
+	for _, read := range []struct{ name, call string }{
+		{"activity", "activity"},
+		{"day", "day?date=" + date},
+		{"next", "recall?full=1&question=what+should+I+do+next"},
+		{"search", "recall?question=test"},
+		{"session", "recall?full=1&session=" + session},
+		{"skills", "skills"},
+		{"workflows", "workflows"},
+		{"workflow", "workflow?id=" + id},
+		{"workflow-unchanged", "workflow?id=" + id + "&seen=" + seen},
+		{"step", "step?step=s5000&id=" + id},
+	} {
+		b.Run(read.name, func(b *testing.B) {
+			var first, again []float64
+			for b.Loop() {
+				page, server := webtest.Serve(b, h)
+				for _, times := range []*[]float64{&first, &again} {
+					start := time.Now()
+					get(b, page+"api/"+read.call)
+					*times = append(*times, time.Since(start).Seconds()*1e3)
+				}
+				if err := server.Kill(); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(middle(first), "first-ms")
+			b.ReportMetric(middle(again), "again-ms")
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+}
+
+func get(b *testing.B, address string) string {
+	request, err := http.NewRequestWithContext(b.Context(), http.MethodGet, address, nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		b.Fatal(err)
+	}
+	body, err := io.ReadAll(response.Body)
+	if err := errors.Join(err, response.Body.Close()); err != nil || response.StatusCode != http.StatusOK {
+		b.Fatalf("%s: %v: %s", address, err, body)
+	}
+	return string(body)
 }
