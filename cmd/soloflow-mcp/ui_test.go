@@ -193,7 +193,6 @@ func writeRequests(t *testing.T, h *harness.Home, sessions ...[2]string) (date s
 func TestUIDescribesWork(t *testing.T) {
 	t.Parallel()
 	h := newHome(t)
-	// A day is asked for in words, which a project's name must not disturb.
 	date := writeRequests(t, h, [2]string{"shop", "fix the cart"}, [2]string{"on", "결제 오류 고쳐 줘"}, [2]string{"what", "add a test"}, [2]string{"shop", "ship it"})
 	page, _ := webtest.Serve(t, h)
 	wantFields(t, askPage(t, page, "activity"), "days.0.date", date, "days.#.project", `["on","shop","what"]`, "days.#.requests", "[1,2,1]")

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"soloflow.invalid/soloflow.git/engine/policy"
-	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/setup"
 	"soloflow.invalid/soloflow.git/recall"
 	"soloflow.invalid/soloflow.git/recall/logs"
@@ -37,8 +36,8 @@ func (a *App) Setup(ctx context.Context, r SetupRequest) (SetupResult, error) {
 	if err := a.allow(ctx, policy.Admin); err != nil {
 		return SetupResult{}, err
 	}
-	if modes := []string{"trusted", "allow", "never"}; r.Exec != "" && !slices.Contains(modes, r.Exec) {
-		return SetupResult{}, fault.New(fault.Invalid, "there is no --exec mode %q", r.Exec).WithHint("%s", fault.Suggest(r.Exec, modes))
+	if err := policy.Exec(r.Exec).Check(); err != nil && r.Exec != "" {
+		return SetupResult{}, err
 	}
 	apply := machine(a.Env).Install
 	if r.Undo {

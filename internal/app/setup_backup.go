@@ -32,9 +32,7 @@ func (a *App) Backup(ctx context.Context, dir string) (BackupResult, error) {
 	if err := a.allow(ctx, policy.Admin); err != nil {
 		return BackupResult{}, err
 	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(a.Env.Dir, dir)
-	}
+	dir = a.Env.Path(dir)
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return BackupResult{}, fault.New(fault.Conflict, "%s is not empty", dir).WithHint("name a new folder, so that no earlier backup is overwritten")
 	}

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 
@@ -62,9 +63,14 @@ func Doctor(ctx context.Context, env Env) Diagnosis {
 	}
 	defer a.Close() //nolint:errcheck // the findings are all made by then
 
-	main := checkDatabase(ctx, env.Data, sqlite.Main)
-	checks := []Check{checkDataFolder(env.Data), settings, main, checkDatabase(ctx, env.Data, sqlite.Recall)}
-	checks = slices.Concat(checks, checkClients(env), a.checkLogs(), a.checkTemplates())
+	// Checking a database reads all of it, which is most of the time that this takes.
+	var main, index Check
+	var databases sync.WaitGroup
+	databases.Go(func() { main = checkDatabase(ctx, env.Data, sqlite.Main) })
+	databases.Go(func() { index = checkDatabase(ctx, env.Data, sqlite.Recall) })
+	others := slices.Concat(checkClients(env), a.checkLogs(), a.checkTemplates())
+	databases.Wait()
+	checks := append([]Check{checkDataFolder(env.Data), settings, main, index}, others...)
 	if settings.Health != Broken && main.Health == Healthy {
 		open, err := a.checkWorkflows(ctx)
 		if checks = append(checks, open...); err != nil {
@@ -145,7 +151,7 @@ func checkClient(s setup.Status, env Env) Check {
 		return c.found(Broken, again, "%s names %s, which cannot be run", s.Config, s.Command)
 	case s.Disabled:
 		return c.found(Warning, "remove that line to turn it on", "%s sets enabled to false", s.Config)
-	case s.Data != env.Data:
+	case env.Path(s.Data) != env.Data:
 		return c.found(Warning, "SOLOFLOW_HOME="+shell.Word(env.Data)+" "+again, "its server keeps data in %s, and this shell in %s", s.Data, env.Data)
 	case len(s.Pending) > 0:
 		return c.found(Warning, again, "the %s in %s is missing or out of date", s.Pending[0].Holds, s.Pending[0].Path)

@@ -53,15 +53,16 @@ func (a *App) Day(ctx context.Context, date string) (recall.Report, error) {
 	if err := a.allow(ctx, policy.Read); err != nil {
 		return recall.Report{}, err
 	}
-	if _, err := time.Parse(time.DateOnly, date); err != nil {
+	// Where clocks change at midnight, a day may not have one.
+	noon, err := time.ParseInLocation(time.DateTime, date+" 12:00:00", a.Env.Now().Location())
+	if err != nil {
 		return recall.Report{}, fault.New(fault.Invalid, "%.40q is not a date", date).WithHint("write it as YYYY-MM-DD")
 	}
 	index, err := a.recallIndex(ctx)
 	if err != nil {
 		return recall.Report{}, err
 	}
-	answer, err := index.Ask(ctx, "what did I do on "+date, a.Env.Now(), false)
-	return answer.Report, err
+	return index.Report(ctx, noon)
 }
 
 // Inquiry is recall's answer, with the workflows that its next actions name.

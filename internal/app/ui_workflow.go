@@ -87,7 +87,7 @@ func (g guide) drawnSteps() []DrawnStep {
 		s := g.Slot(i, 0)
 		drawn := DrawnStep{
 			ID: n.ID, Name: g.excerpt(n.Name, maxLabel), Kind: n.Kind, State: s.State, Layer: n.Layer, Needs: []int{},
-			Gated: n.Kind != def.Approval && (n.Approval != "" || s.Asked > 0),
+			Gated: s.Gated(),
 		}
 		for _, before := range n.Predecessors {
 			drawn.Needs = append(drawn.Needs, before.Index)

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"soloflow.invalid/soloflow.git/internal/shell"
 
 	"soloflow.invalid/soloflow.git/internal/setup/edit"
 )
@@ -144,28 +144,23 @@ func hook(l launch, wanted *bool) setting {
 		return d.Remove(path)
 	}
 	return setting{name: "hook", strip: strip, install: func(d *edit.Document) error {
-		command, err := l.hookCommand()
 		switch path, found := find(d); {
-		case err != nil:
-			return err
 		case wanted != nil && !*wanted:
 			return strip(d)
 		case found:
-			return d.Set(append(path, "command"), command)
+			return d.Set(append(path, "command"), l.hookCommand())
 		case wanted != nil:
-			return d.Set(path, map[string]any{"type": "command", "command": command})
+			return d.Set(path, map[string]any{"type": "command", "command": l.hookCommand()})
 		}
 		return nil
 	}}
 }
 
 // hookCommand is for a shell. It names the data folder that the server has.
-func (l launch) hookCommand() (string, error) {
-	program, err := syntax.Quote(l.command, syntax.LangPOSIX)
-	data, moved := l.env["SOLOFLOW_HOME"].(string)
-	if err != nil || !moved {
-		return program + hookArguments, err
+func (l launch) hookCommand() string {
+	command := shell.Word(l.command) + hookArguments
+	if data, moved := l.env["SOLOFLOW_HOME"].(string); moved {
+		return "SOLOFLOW_HOME=" + shell.Word(data) + " " + command
 	}
-	data, err = syntax.Quote(data, syntax.LangPOSIX)
-	return "SOLOFLOW_HOME=" + data + " " + program + hookArguments, err
+	return command
 }

@@ -144,7 +144,7 @@ func TestEntryKeepsWhatTheUserAdded(t *testing.T) {
 	if got := gjson.Get(m.tree()[".claude.json"], "mcpServers.soloflow").Raw; got != want {
 		t.Errorf("the entry is %s", got)
 	}
-	if got := gjson.Get(m.tree()[".claude/settings.json"], "hooks.SessionStart.0.hooks.0.command").Str; got != `SOLOFLOW_HOME="/it's data" '/my tools/soloflow-mcp' brief --hook` {
+	if got := gjson.Get(m.tree()[".claude/settings.json"], "hooks.SessionStart.0.hooks.0.command").Str; got != `SOLOFLOW_HOME='/it'\''s data' '/my tools/soloflow-mcp' brief --hook` {
 		t.Errorf("the hook is %s", got)
 	}
 	if counts := m.ok(m.Install(Options{Hook: new(false)})); counts[Removed] != 1 {
