@@ -109,6 +109,7 @@ func (a Agents) run(ctx context.Context, command proc.Command, place site, work 
 		return notStarted(command, err)
 	}
 	diagnostics := prose.Elide(stderr.Ends())
+	reader.ReadLog(command.Env)
 	reply := reader.Reply(status, diagnostics)
 	return flow.Result{
 		Output: document.Quote(reply.Text), Stderr: diagnostics, Error: reply.Error, Final: reply.Denied,

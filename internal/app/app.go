@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"soloflow.invalid/soloflow.git/engine"
+	"soloflow.invalid/soloflow.git/engine/agent"
 	"soloflow.invalid/soloflow.git/engine/policy"
 	"soloflow.invalid/soloflow.git/internal/config"
 	"soloflow.invalid/soloflow.git/internal/fault"
@@ -87,7 +88,7 @@ func (a *App) mainDB(ctx context.Context) (*sqlite.DB, error) {
 
 // allow refuses a call that the principal has no right to make.
 func (a *App) allow(ctx context.Context, right policy.Right) error {
-	if a.Env.Getenv(engine.SubagentVariable) != "" {
+	if a.Env.Getenv(engine.SubagentVariable) != "" || agent.MarksPath(a.Env.Getenv("PATH")) {
 		return fault.New(fault.Denied, "a sub-agent of a SoloFlow workflow cannot call SoloFlow").
 			WithHint("do the step yourself, and put the result in your answer")
 	}
