@@ -10,7 +10,7 @@ import (
 // for every text, one with a line break included.
 func Word(text string) string {
 	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./@+:,", r)
 	}
 	if text != "" && !strings.ContainsFunc(text, special) {
 		return text

@@ -14,7 +14,7 @@ import (
 func TestMain(m *testing.M) { harness.Seeded(m) }
 
 func TestAShellReadsEveryWordBack(t *testing.T) {
-	word := rapid.StringOf(rapid.RuneFrom([]rune("ab1 \t\n'\"\\$`*?~#!;&|<>(){}[]=-./한")))
+	word := rapid.StringOf(rapid.RuneFrom([]rune("ab1 \t\n'\"\\$`*?~#!;&|<>(){}[]=-./@+:,한")))
 	rapid.Check(t, func(rt *rapid.T) {
 		words := rapid.SliceOfN(word, 1, 8).Draw(rt, "words")
 		line := shell.Line("printf", append([]string{`%s\0`}, words...)...)
