@@ -66,7 +66,7 @@ func (x *Index) Ask(ctx context.Context, text string, now time.Time, full bool) 
 		sc.from = always.from
 	}
 	if a.Query.Intent != question.Next {
-		if err := x.db.Read(ctx, func(tx *sqlite.Tx) error { return a.past(tx, sc) }); err != nil {
+		if err := x.view(ctx, func(tx *sqlite.Tx) error { return a.past(tx, sc) }); err != nil {
 			return Answer{}, err
 		}
 		x.markLive(a.Sessions)

@@ -34,13 +34,13 @@ func New(db *sqlite.DB, folders []logs.Folder, exclude []string) *Index {
 
 // Generation returns a number that changes whenever the indexed turns do.
 func (x *Index) Generation(ctx context.Context) (n int64, err error) {
-	err = x.db.Read(ctx, func(tx *sqlite.Tx) error { return tx.Row("SELECT generation FROM state").Scan(&n) })
+	err = x.view(ctx, func(tx *sqlite.Tx) error { return tx.Row("SELECT generation FROM state").Scan(&n) })
 	return n, err
 }
 
 // Projects returns the names of the projects that have sessions.
 func (x *Index) Projects(ctx context.Context) (names []string, err error) {
-	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
+	err = x.view(ctx, func(tx *sqlite.Tx) error {
 		names, err = sqlite.Column[string](tx, "SELECT DISTINCT project FROM sessions WHERE opening != '' AND project != '' ORDER BY 1")
 		return err
 	})
@@ -64,4 +64,15 @@ func unlessMissing(err error) error {
 		return nil
 	}
 	return err
+}
+
+// view runs f on a snapshot. An answer reads most of its pages once, and fresh
+// memory costs more than a read, so few pages are kept.
+func (x *Index) view(ctx context.Context, f func(*sqlite.Tx) error) error {
+	return x.db.Read(ctx, func(tx *sqlite.Tx) error {
+		if err := tx.Exec("PRAGMA cache_size = 48"); err != nil {
+			return err
+		}
+		return f(tx)
+	})
 }

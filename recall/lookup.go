@@ -39,7 +39,7 @@ func lookUp(tx *sqlite.Tx, id string) (Session, error) {
 // Select returns the sessions with these ids, and all those of a project, given
 // by its name or its folder. Only their headings are filled in.
 func (x *Index) Select(ctx context.Context, ids []string, project string) (found []Session, err error) {
-	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
+	err = x.view(ctx, func(tx *sqlite.Tx) error {
 		if project != "" {
 			all, err := loadSessions(tx, "project != ''")
 			if err != nil {

@@ -34,7 +34,7 @@ func (x *Index) next(ctx context.Context, a *Answer, sc scope, project string) e
 	var sessions []*recent
 	var dismissed []string
 	// Only git is hurried by ctx: without these there would be no answer at all.
-	err := x.db.Read(context.WithoutCancel(ctx), func(tx *sqlite.Tx) (err error) {
+	err := x.view(context.WithoutCancel(ctx), func(tx *sqlite.Tx) (err error) {
 		if dismissed, err = sqlite.Column[string](tx, "SELECT action FROM dismissed"); err != nil {
 			return err
 		}

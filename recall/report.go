@@ -40,7 +40,7 @@ type Project struct {
 
 // Report returns the work of the day that t is in.
 func (x *Index) Report(ctx context.Context, t time.Time) (r Report, err error) {
-	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
+	err = x.view(ctx, func(tx *sqlite.Tx) error {
 		r, err = report(tx, scope{period: days(t, t), now: t, caps: capsFor(false)})
 		return err
 	})

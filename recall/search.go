@@ -162,7 +162,7 @@ func (s *Session) match(tx *sqlite.Tx, id int64, terms []string, width int, zone
 // or its root, keeps out the others. Workflows' own sessions are left out.
 func (x *Index) Passages(ctx context.Context, text, project string, now time.Time, limit int) (found []Session, err error) {
 	const width = 600
-	err = x.db.Read(ctx, func(tx *sqlite.Tx) error {
+	err = x.view(ctx, func(tx *sqlite.Tx) error {
 		hits, err := rank(tx, scope{period: always, now: now}, tokenize.Any(text))
 		if err != nil {
 			return err

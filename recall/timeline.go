@@ -21,7 +21,7 @@ type Day struct {
 func (x *Index) Timeline(ctx context.Context, n int, now time.Time) ([]Day, error) {
 	p := lastDays(n, now)
 	days := map[string]Day{}
-	err := x.db.Read(ctx, func(tx *sqlite.Tx) error {
+	err := x.view(ctx, func(tx *sqlite.Tx) error {
 		var session, started int64
 		var project string
 		last := map[string]int64{} // the session last counted on each day

@@ -26,7 +26,7 @@ func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full b
 	sc := scope{period: always, now: now, caps: capsFor(full)}
 	var h History
 	a := Answer{Query: Query{Intent: question.Done, Terms: []string{}}, Next: []Action{}, Now: now}
-	err := x.db.Read(ctx, func(tx *sqlite.Tx) error {
+	err := x.view(ctx, func(tx *sqlite.Tx) error {
 		s, err := lookUp(tx, id)
 		if err != nil {
 			return err

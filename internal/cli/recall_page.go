@@ -11,6 +11,11 @@ import (
 
 // report adds the lines of an answer. With trim, a detail takes two rows at most.
 func (p *page) report(lines []report.Line, trim bool) {
+	size := 0
+	for _, l := range lines {
+		size += len(l.Label) + len(l.Text) + len(l.Flag) + len(l.Facts) + len(l.Command) + len("  • :  · \n")
+	}
+	p.Grow(size)
 	for i, l := range lines {
 		var indent string
 		var main style
@@ -41,13 +46,16 @@ func (p *page) report(lines []report.Line, trim bool) {
 		if trim && l.Role == report.Detail {
 			rows = twoRows(l.Text, max(p.width-len(indent)-uniseg.StringWidth(label.text), 20))
 		}
-		var parts []string
+		p.WriteString(indent + p.render(label))
+		separator := ""
 		for _, part := range []styled{main.of(rows[0]), yellow.of(l.Flag), dim.of(l.Facts), green.of(l.Command)} {
 			if part.text != "" {
-				parts = append(parts, p.render(part))
+				p.WriteString(separator)
+				p.WriteString(p.render(part))
+				separator = " · "
 			}
 		}
-		p.WriteString(indent + p.render(label) + strings.Join(parts, " · ") + "\n")
+		p.WriteByte('\n')
 		for _, row := range rows[1:] {
 			p.line("%s%s", strings.Repeat(" ", len(indent)+uniseg.StringWidth(label.text)), row)
 		}
