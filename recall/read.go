@@ -16,7 +16,7 @@ const (
 	maxReaders = 2  // more would only hold memory while they wait for the one writer
 	readAhead  = 16 // logs
 	// A batch is committed at this size or age. Larger ones cost less to merge.
-	batchBytes = 4 << 20
+	batchBytes = 3 << 20
 	batchAge   = time.Second
 )
 

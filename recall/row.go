@@ -50,7 +50,7 @@ func newRows(turns []logs.Turn) []row {
 }
 
 func (r *row) size() int {
-	return len(r.Request) + len(r.Answer) + len(r.Notes) + len(r.rest) + len(r.calls)
+	return len(r.Request) + len(r.Answer) + len(r.rest) + len(r.calls)
 }
 
 // isAside reports whether a turn did nothing but ask recall. It would match

@@ -96,7 +96,7 @@ func (r *claudeReader) record(c node) {
 	case kind.is("ai-title") && !r.Named:
 		r.Title = clean(c.get("aiTitle").str(), maxLabel)
 	case kind.is("queue-operation"):
-		r.Began = cmp.Or(r.Began, parseTime(c.get("timestamp").str()))
+		r.Began = cmp.Or(r.Began, c.get("timestamp").time())
 	}
 	r.Unknown = r.Unknown && !c.get("sessionId").exists() && !kind.is("summary") && !kind.is("file-history-snapshot")
 }
@@ -104,7 +104,7 @@ func (r *claudeReader) record(c node) {
 // enter takes what any record of the conversation says about the session, and
 // reports whether the record is the session's own.
 func (r *claudeReader) enter(c node) bool {
-	r.tick(parseTime(c.get("timestamp").str()))
+	r.tick(c.get("timestamp").time())
 	if r.Unknown = false; r.Session == "" {
 		r.Session = c.get("sessionId").str()
 	}
@@ -155,7 +155,7 @@ func claudeTexts(content node) (texts []string) {
 		return []string{content.str()}
 	}
 	images := false
-	for _, block := range content.all() {
+	for block := range content.all {
 		if kind := block.get("type"); kind.is("text") {
 			texts = append(texts, block.get("text").str())
 		} else if kind.is("image") {
@@ -170,7 +170,7 @@ func claudeTexts(content node) (texts []string) {
 
 func (r *claudeReader) user(c node) {
 	content, results := c.get("message").get("content"), false
-	for _, block := range content.all() {
+	for block := range content.all {
 		if block.get("type").is("tool_result") {
 			results = true
 			r.result(block, c.get("toolUseResult"))
@@ -191,7 +191,7 @@ func (r *claudeReader) user(c node) {
 	}
 	// A rewind deletes nothing: the new prompt takes the abandoned one's parent.
 	// Having no parent says the same only of a session's first prompt.
-	if uuid := c.get("parentUuid").str(); uuid != "" || c.get("turnPosition").get("promptIndex").value().Int() == 1 {
+	if uuid := c.get("parentUuid").str(); uuid != "" || c.get("turnPosition").get("promptIndex").int() == 1 {
 		parent := Hash(uuid)
 		if n, ok := r.Prompts[parent]; ok {
 			r.rewind(n)
@@ -252,7 +252,7 @@ func (r *claudeReader) assistant(c node) {
 	if own && content.opens('"') {
 		r.say(message, content.str())
 	}
-	for _, block := range content.all() {
+	for block := range content.all {
 		switch kind := block.get("type"); {
 		case kind.is("tool_use"):
 			if own {

@@ -104,15 +104,15 @@ func (r *codexReader) record(c node) {
 	kind, p := c.get("type"), c.get("payload")
 	switch {
 	case kind.is("session_meta"):
-		r.meta(c.value())
-	case r.From > 0 && c.get("ordinal").value().Int() < r.From:
+		r.meta(c, p)
+	case r.From > 0 && c.get("ordinal").int() < r.From:
 	case kind.is("event_msg") && !p.get("type").is("token_count"):
-		r.tick(parseTime(c.get("timestamp").str()))
+		r.tick(c.get("timestamp").time())
 		r.event(p, c.get("ordinal"))
 	case kind.is("turn_context"): // a session can be resumed in another folder
 		r.Cwd = clean(p.get("cwd").str(), maxInput)
 	case kind.is("response_item"):
-		r.tick(parseTime(c.get("timestamp").str()))
+		r.tick(c.get("timestamp").time())
 		r.responseItem(p)
 	}
 }
@@ -134,7 +134,7 @@ func (r *codexReader) responseItem(p node) {
 func (r *codexReader) event(p, ordinal node) {
 	switch p.get("type").str() {
 	case "task_started", "turn_started":
-		r.Task, r.Position, r.Requests, r.Active = p.get("turn_id").str(), ordinal.value().Int(), 0, false
+		r.Task, r.Position, r.Requests, r.Active = p.get("turn_id").str(), ordinal.int(), 0, false
 		if r.Delegated { // its task does not arrive as a request
 			r.ask(r.keyOf(r.Task), "")
 		}
@@ -145,7 +145,7 @@ func (r *codexReader) event(p, ordinal node) {
 	case "error":
 		r.end(Failed)
 	case "item_completed":
-		r.item(p.get("item"), Millis(p.get("started_at_ms").value().Int()))
+		r.item(p.get("item"), Millis(p.get("started_at_ms").int()))
 
 	// The older format.
 	case "user_message":
@@ -159,34 +159,34 @@ func (r *codexReader) event(p, ordinal node) {
 	case "mcp_tool_call_end":
 		r.mcp(p, p.get("invocation"), p.get("result").get("Ok"))
 	case "thread_rolled_back":
-		r.rewind(r.count() - int(p.get("num_turns").value().Int()))
+		r.rewind(r.count() - int(p.get("num_turns").int()))
 	}
 }
 
-func (r *codexReader) meta(record gjson.Result) {
-	p := record.Get("payload")
-	r.Lineage = p.Get("id").Str
+func (r *codexReader) meta(record, p node) {
+	r.Lineage = p.get("id").str()
 	if r.Thread != "" { // the parent's, replayed
 		return
 	}
-	r.tick(parseTime(record.Get("timestamp").Str))
+	r.tick(record.get("timestamp").time())
 	r.Thread, r.Session, r.Unknown = r.Lineage, r.Lineage, false
-	r.Dir = clean(p.Get("cwd").Str, maxInput)
-	r.Surface = codexSurface(p.Get("originator").Str)
-	if parent := p.Get("forked_from_id").Str; parent != "" {
+	r.Dir = clean(p.get("cwd").str(), maxInput)
+	r.Surface = codexSurface(p.get("originator").str())
+	if parent := p.get("forked_from_id").str(); parent != "" {
 		r.Lineage, r.Forked = parent, true
 	}
-	if p.Get("source.subagent").Exists() || p.Get("parent_thread_id").Str != "" {
-		r.Delegated, r.From = true, p.Get("subagent_history_start_ordinal").Int()
-		r.Session = cmp.Or(first(p, "parent_thread_id", "source.subagent.thread_spawn.parent_thread_id").Str, r.Thread)
-		if root := p.Get("session_id").Str; root != "" && root != r.Thread {
+	if subagent, parent := p.get("source").get("subagent"), p.get("parent_thread_id").str(); subagent.exists() || parent != "" {
+		spawn := subagent.get("thread_spawn")
+		r.Delegated, r.From = true, p.get("subagent_history_start_ordinal").int()
+		r.Session = cmp.Or(parent, spawn.get("parent_thread_id").str(), r.Thread)
+		if root := p.get("session_id").str(); root != "" && root != r.Thread {
 			r.Session = root
 		} else {
-			r.Nested = p.Get("source.subagent.thread_spawn.depth").Int() > 1
+			r.Nested = spawn.get("depth").int() > 1
 		}
-	} else if ordinal := record.Get("ordinal"); ordinal.Exists() {
+	} else if ordinal := record.get("ordinal"); ordinal.exists() {
 		// A rewind starts a second log, numbered from the point that it went back to.
-		r.Replaces = new(ordinal.Int())
+		r.Replaces = new(ordinal.int())
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -102,6 +103,8 @@ func Hash(parts ...any) int64 {
 			text = append(text, part...)
 		case int64:
 			text = binary.BigEndian.AppendUint64(text, uint64(part))
+		case Millis:
+			text = strconv.AppendInt(text, int64(part), 10)
 		default:
 			text = fmt.Append(text, part)
 		}

@@ -196,7 +196,7 @@ func FuzzOutline(f *testing.F) {
 			t.Fatal("valid JSON was refused")
 		}
 		var got, want []string
-		for _, child := range root.all() {
+		for child := range root.all {
 			got = append(got, string(child.raw()), child.str())
 		}
 		if parsed := gjson.ParseBytes(text); parsed.Type == gjson.JSON {

@@ -2,7 +2,6 @@ package logs
 
 import (
 	"bytes"
-	"iter"
 
 	"github.com/tidwall/gjson"
 )
@@ -139,24 +138,24 @@ func (n node) raw() []byte {
 	return n.o.text[n.o.spans[n.i].start:n.o.spans[n.i].end]
 }
 
-// all yields the members of an object with their keys, or the items of a list.
-func (n node) all() iter.Seq2[[]byte, node] {
-	return func(yield func([]byte, node) bool) {
-		if n.o == nil {
-			return
-		}
-		for i, spans := n.i+1, n.o.spans; i < spans[n.i].next; i = spans[i].next {
-			if !yield(n.o.text[spans[i].keyStart:spans[i].keyEnd], node{n.o, i}) {
-				return
-			}
-		}
+// all yields the items of a list, or the members of an object.
+func (n node) all(yield func(node) bool) {
+	if n.o == nil {
+		return
+	}
+	for i, spans := n.i+1, n.o.spans; i < spans[n.i].next && yield(node{n.o, i}); {
+		i = spans[i].next
 	}
 }
 
+// get returns the member of an object.
 func (n node) get(key string) node {
-	for name, child := range n.all() {
-		if string(name) == key {
-			return child
+	if n.o == nil {
+		return n
+	}
+	for i, spans := n.i+1, n.o.spans; i < spans[n.i].next; i = spans[i].next {
+		if s := &spans[i]; s.keyEnd-s.keyStart == len(key) && string(n.o.text[s.keyStart:s.keyEnd]) == key {
+			return node{n.o, i}
 		}
 	}
 	return node{}
@@ -184,3 +183,6 @@ func (n node) str() string {
 	}
 	return n.value().Str
 }
+
+func (n node) int() int64   { return n.value().Int() }
+func (n node) time() Millis { return parseTime(n.str()) }
