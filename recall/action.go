@@ -11,34 +11,34 @@ import (
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
 
-// Kind is why something is left to do.
-type Kind string
+// ActionKind is why something is left to do.
+type ActionKind string
 
 // The kinds, in the order in which they are listed.
 const (
-	Unanswered  Kind = "unanswered" // interrupted, failed, or never answered
-	Question    Kind = "question"
-	Unfinished  Kind = "unfinished"
-	Suggestion  Kind = "suggestion"
-	Uncommitted Kind = "uncommitted"
-	Workflow    Kind = "workflow" // added by the caller, who knows the engine
+	Unanswered  ActionKind = "unanswered" // interrupted, failed, or never answered
+	Question    ActionKind = "question"
+	Unfinished  ActionKind = "unfinished"
+	Suggestion  ActionKind = "suggestion"
+	Uncommitted ActionKind = "uncommitted"
+	Workflow    ActionKind = "workflow" // added by the caller, who knows the engine
 )
 
-func (k Kind) order() int {
-	return slices.Index([]Kind{Unanswered, Question, Unfinished, Suggestion, Uncommitted, Workflow}, k)
+func (k ActionKind) order() int {
+	return slices.Index([]ActionKind{Unanswered, Question, Unfinished, Suggestion, Uncommitted, Workflow}, k)
 }
 
 // Action is something that is left to do.
 type Action struct {
-	ID       string    `json:"id"` // for [Index.Dismiss]; a workflow's own
-	Kind     Kind      `json:"kind"`
-	Project  string    `json:"project"`
-	Session  Optional  `json:"session"`
-	Evidence string    `json:"evidence"`
-	Agent    string    `json:"agent,omitempty"`
-	Title    string    `json:"title,omitempty"`
-	Dir      string    `json:"dir"`
-	At       time.Time `json:"at"`
+	ID       string     `json:"id"` // for [Index.Dismiss]; a workflow's own
+	Kind     ActionKind `json:"kind"`
+	Project  string     `json:"project"`
+	Session  Optional   `json:"session"`
+	Evidence string     `json:"evidence"`
+	Agent    string     `json:"agent,omitempty"`
+	Title    string     `json:"title,omitempty"`
+	Dir      string     `json:"dir"`
+	At       time.Time  `json:"at"`
 	// Resume is the command that takes it up.
 	Resume Optional `json:"resume"`
 }

@@ -50,7 +50,7 @@ func (x *Index) Ask(ctx context.Context, text string, now time.Time, full bool) 
 	}
 	q := question.Parse(redact.Text(text), now, projects)
 	recent := lastDays(RecentDays, now)
-	sc := scope{period: recent, question: strings.TrimSpace(text), agent: q.Agent, project: q.Project, now: now, caps: capsFor(full)}
+	sc := scope{period: recent, asked: strings.TrimSpace(text), agent: q.Agent, project: q.Project, now: now, caps: capsFor(full)}
 	a := Answer{
 		Query:  Query{Intent: q.Intent, Agent: Optional(q.Agent), Project: Optional(q.Project), Terms: q.Terms},
 		Report: Report{Projects: []Project{}, Sessions: []Session{}}, Next: []Action{}, Language: q.Language, Now: now,
@@ -97,7 +97,7 @@ func (a *Answer) past(tx *sqlite.Tx, sc scope) (err error) {
 		return err
 	}
 	// Prefer the day before the period; failing that, any day up to today.
-	today := dayStart(sc.now, 1).UnixMilli()
+	today := question.DayStart(sc.now, 1).UnixMilli()
 	for _, before := range []int64{min(sc.from, today), today} {
 		sc.period = period{always.from, before}
 		last, err := lastRequest(tx, sc)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"soloflow.invalid/soloflow.git/internal/redact"
 )
@@ -83,19 +82,19 @@ func showAll(texts []string, limit int) {
 }
 
 // shown masks stored text again, and cuts it to a number of characters unless that is zero.
-func shown(text string, limit int) string { return cut(redact.Text(text), limit) }
+func shown(text string, limit int) string {
+	return cut(redact.Text(text), limit)
+}
 
+// cut is stored in openings and hashed into the ids of actions, so it must not change.
 func cut(text string, limit int) string {
 	if limit == 0 || len(text) <= limit {
 		return text
 	}
-	end := 0
-	for range limit {
-		_, size := utf8.DecodeRuneInString(text[end:])
-		end += size
+	for end := range text {
+		if limit--; limit < 0 {
+			return strings.TrimSpace(text[:end]) + "…"
+		}
 	}
-	if end == len(text) {
-		return text
-	}
-	return strings.TrimSpace(text[:end]) + "…"
+	return text
 }

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"strings"
 
+	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/recall/logs"
 )
@@ -75,4 +76,10 @@ func (x *Index) view(ctx context.Context, f func(*sqlite.Tx) error) error {
 		}
 		return f(tx)
 	})
+}
+
+// encode returns the JSON of lists of strings and numbers, which cannot fail.
+func encode(v any) string {
+	text, _ := document.Marshal(v)
+	return string(text)
 }

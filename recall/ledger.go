@@ -21,15 +21,15 @@ type note struct {
 	ignored, gone, unknown bool
 }
 
-// load reads the ledger, unless nothing was written since it last did.
-func (l *ledger) load(ctx context.Context, db *sqlite.DB) error {
+// load reads the ledger, of about the expected size, unless nothing was written since it last did.
+func (l *ledger) load(ctx context.Context, db *sqlite.DB, expected int) error {
 	return db.Read(ctx, func(tx *sqlite.Tx) error {
-		loaded, count := l.generation, 0
-		err := tx.Row("SELECT generation, (SELECT count(*) FROM sources) FROM state").Scan(&l.generation, &count)
+		loaded := l.generation
+		err := tx.Row("SELECT generation FROM state").Scan(&l.generation)
 		if err != nil || l.stamps != nil && l.generation == loaded {
 			return err
 		}
-		l.stamps, l.notes = make(map[int64]int64, count), map[int64]note{}
+		l.stamps, l.notes = make(map[int64]int64, expected), map[int64]note{}
 		var id, stamp int64
 		fields := []any{&id, &stamp}
 		err = tx.Each("SELECT id, stamp FROM sources", nil, func(row sqlite.Scanner) error {

@@ -125,7 +125,7 @@ func (a *Answer) narrow() {
 // loadRecent returns the sessions that have worked since a scope began, the latest first,
 // in one project unless that is empty. Those of other agents are among them, since they can settle.
 func (x *Index) loadRecent(tx *sqlite.Tx, sc scope, project string) (all []*recent, err error) {
-	sc.agent, sc.to = "", dayStart(sc.now, 1).UnixMilli()
+	sc.agent, sc.to = "", question.DayStart(sc.now, 1).UnixMilli()
 	tallies, err := active(tx, sc)
 	if err != nil {
 		return nil, err
@@ -140,7 +140,7 @@ func (x *Index) loadRecent(tx *sqlite.Tx, sc scope, project string) (all []*rece
 		s := &sessions[i]
 		// The agent that is asking may not have logged its call yet, only the user's question.
 		turns = slices.DeleteFunc(turns, func(t gist) bool {
-			return t.aside || t.request != "" && t.ending == logs.Unanswered && strings.EqualFold(t.request, sc.question)
+			return t.aside || t.request != "" && t.ending == logs.Unanswered && strings.EqualFold(t.request, sc.asked)
 		})
 		for _, t := range turns {
 			if t.request != "" && t.ending == logs.Answered {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"soloflow.invalid/soloflow.git/recall/logs"
+	"soloflow.invalid/soloflow.git/recall/question"
 )
 
 // period holds times from from, up to but without to, in Unix milliseconds.
@@ -12,21 +13,11 @@ type period struct{ from, to int64 }
 
 var always = period{math.MinInt64, math.MaxInt64}
 
-// dayStart returns the first instant of the day that is offset days from t's.
-func dayStart(t time.Time, offset int) time.Time {
-	noon := time.Date(t.Year(), t.Month(), t.Day()+offset, 12, 0, 0, 0, t.Location())
-	start := time.Date(noon.Year(), noon.Month(), noon.Day(), 0, 0, 0, 0, t.Location())
-	if start.Day() != noon.Day() { // daylight saving skipped midnight
-		_, start = start.ZoneBounds()
-	}
-	return start
-}
-
 func days(first, last time.Time) period {
-	return period{dayStart(first, 0).UnixMilli(), dayStart(last, 1).UnixMilli()}
+	return period{question.DayStart(first, 0).UnixMilli(), question.DayStart(last, 1).UnixMilli()}
 }
 
-func lastDays(n int, now time.Time) period { return days(dayStart(now, 1-n), now) }
+func lastDays(n int, now time.Time) period { return days(question.DayStart(now, 1-n), now) }
 
 func (p period) dates(zone *time.Location) *Dates {
 	if p.from == always.from {
@@ -38,9 +29,9 @@ func (p period) dates(zone *time.Location) *Dates {
 // scope is the part of the index that a question is about.
 type scope struct {
 	period
-	question, agent, project string
-	now                      time.Time
-	caps                     caps
+	asked, agent, project string // asked is the question itself
+	now                   time.Time
+	caps                  caps
 }
 
 // These conditions take [scope.args].

@@ -55,7 +55,7 @@ type syncer struct {
 }
 
 func (s *syncer) run(ctx context.Context, found []*logs.Source) error {
-	if err := s.known.load(ctx, s.db); err != nil {
+	if err := s.known.load(ctx, s.db, s.status.Logs); err != nil {
 		return err
 	}
 	if err := s.known.markGone(ctx, s.db, found, 0); err != nil {
@@ -72,7 +72,7 @@ func (s *syncer) run(ctx context.Context, found []*logs.Source) error {
 	if err != nil {
 		return err
 	}
-	if err := s.known.load(ctx, s.db); err != nil {
+	if err := s.known.load(ctx, s.db, s.status.Logs); err != nil {
 		return err
 	}
 	if locked {
@@ -98,7 +98,7 @@ func (s *syncer) acquire(ctx context.Context, lock *flock.Flock, changed []*logs
 			return locked, err
 		}
 		time.Sleep(retry)
-		if s.progress != nil && try%reportEvery == 0 && s.known.load(ctx, s.db) == nil {
+		if s.progress != nil && try%reportEvery == 0 && s.known.load(ctx, s.db, s.status.Logs) == nil {
 			s.progress(len(changed)-len(s.known.changed(changed)), len(changed))
 		}
 	}

@@ -58,7 +58,7 @@ func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full b
 		}
 		turns = append(turns, turn)
 	}
-	a.Language, a.Totals.Requests, a.Projects[0].Requests = question.Parse(h.opening, now, nil).Language, len(turns), len(turns)
+	a.Language, a.Totals.Requests, a.Projects[0].Requests = question.LanguageOf(h.opening), len(turns), len(turns)
 	x.markLive(a.Sessions)
 	return a, turns, nil
 }

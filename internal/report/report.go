@@ -41,6 +41,8 @@ const (
 	maxScreenActions = 6
 )
 
+const usualLines = 8 // of a session
+
 func usual() layout { return layout{requests: 3, files: 6, text: 200} }
 
 // Lines lays out a result.
@@ -71,6 +73,7 @@ func (w *writer) note(english, korean string, args ...any) {
 func lay(r app.RecallResult, l layout) []Line {
 	w := &writer{language: language{r.Language == question.Korean, r.Now}, layout: l}
 	work, summedUp := *shownReport(&r), false
+	w.lines = make([]Line, 0, usualLines*(len(work.Sessions)+1))
 	switch intent := r.Query.Intent; {
 	case r.Turns != nil:
 		w.transcript(r.Sessions[0], r.Turns)

@@ -110,11 +110,11 @@ func (l language) ending(e logs.Ending) string {
 	}
 }
 
-func (l language) kind(k recall.Kind) string {
+func (l language) kind(k recall.ActionKind) string {
 	if !l.korean {
 		return strings.ToUpper(string(k[:1])) + string(k[1:])
 	}
-	return map[recall.Kind]string{
+	return map[recall.ActionKind]string{
 		recall.Unanswered: "답 없이 끝남", recall.Question: "답을 기다리는 질문", recall.Unfinished: "덜 끝난 일",
 		recall.Suggestion: "제안", recall.Uncommitted: "커밋 안 한 변경", recall.Workflow: "워크플로",
 	}[k]

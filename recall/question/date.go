@@ -21,6 +21,9 @@ func (d date) add(days int) date { return d + date(days) }
 // weekday counts from Monday, which is 0.
 func (d date) weekday() int { return (int(d.utc().Weekday()) + 6) % 7 }
 
+// DayStart returns the first instant of the day that is offset days from t's, in its zone.
+func DayStart(t time.Time, offset int) time.Time { return dateOf(t).add(offset).start(t.Location()) }
+
 // start returns the first instant of the day in a zone.
 func (d date) start(zone *time.Location) time.Time {
 	year, month, day := d.utc().Date()

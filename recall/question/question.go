@@ -58,10 +58,8 @@ func (q Query) End() time.Time {
 // Only its first 2,000 bytes count.
 func Parse(text string, now time.Time, projects []string) Query {
 	s := newSentence(text)
-	q := Query{Project: s.takeProject(projects), Language: English}
-	if strings.ContainsFunc(s.text, isHangul) || strings.ContainsFunc(text, isHangul) && !strings.ContainsFunc(s.text, isLatin) {
-		q.Language = Korean
-	}
+	q := Query{Project: s.takeProject(projects)}
+	q.Language = languageOf(s.text, text)
 	s.korean = q.Language == Korean
 	mentions := s.takePeriods(now)
 	q.Agent = s.takeAgent()
@@ -70,4 +68,15 @@ func Parse(text string, now time.Time, projects []string) Query {
 		q.From, q.To = p.from.start(now.Location()), p.to.start(now.Location())
 	}
 	return q
+}
+
+// LanguageOf returns the language of a text, as [Parse] would tell it.
+func LanguageOf(text string) Language { return languageOf(newSentence(text).text, text) }
+
+// languageOf goes by what is left of a text once names and quotations are taken, if that has words.
+func languageOf(left, whole string) Language {
+	if strings.ContainsFunc(left, isHangul) || strings.ContainsFunc(whole, isHangul) && !strings.ContainsFunc(left, isLatin) {
+		return Korean
+	}
+	return English
 }

@@ -1,0 +1,117 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/engine/proc"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/recall"
+	"soloflow.invalid/soloflow.git/recall/logs"
+)
+
+// IndexCommand is the hidden command that brings recall's index up to date.
+const IndexCommand = "index"
+
+// How long a call reads new logs before it answers from what it has.
+const (
+	// ToolPatience leaves a tool the time to answer within five seconds.
+	ToolPatience = 3500 * time.Millisecond
+	// glancePatience is for calls that another task is waiting on.
+	glancePatience = 15 * time.Millisecond
+)
+
+// LogFolders returns the folders in which recall looks for logs. The variables
+// that move them are in [logs.Agents].
+func (a *App) LogFolders() []logs.Folder {
+	extra := map[string][]string{}
+	for agent, folders := range a.config.Recall.Folders {
+		for _, folder := range folders {
+			extra[agent] = append(extra[agent], a.Env.Path(folder))
+		}
+	}
+	return logs.Folders(a.Env.Home, a.Env.Getenv, extra)
+}
+
+// isFolder reports whether a person named a project by its folder.
+func isFolder(project string) bool {
+	return project == "." || project == "~" || strings.ContainsAny(project, `/\`)
+}
+
+// isRelative reports whether a folder depends on where the program was started.
+func isRelative(folder string) bool {
+	return !filepath.IsAbs(folder) && !strings.HasPrefix(folder, "~")
+}
+
+// recallIndex returns the index as it is; see [App.freshIndex].
+func (a *App) recallIndex(ctx context.Context) (*recall.Index, error) {
+	return a.recall.get(func() (*recall.Index, error) {
+		db, err := a.open(ctx, sqlite.Recall)
+		if err != nil {
+			return nil, err
+		}
+		var exclude []string
+		for _, entry := range a.config.Recall.Exclude {
+			if isFolder(entry) && !isRelative(entry) {
+				entry = a.Env.Path(entry)
+			}
+			exclude = append(exclude, entry)
+			// Agents record a folder with its links resolved.
+			if resolved, err := filepath.EvalSymlinks(entry); err == nil && filepath.IsAbs(entry) {
+				exclude = append(exclude, resolved)
+			}
+		}
+		return recall.New(db, a.LogFolders(), exclude), nil
+	})
+}
+
+// freshIndex returns the index once it has read what is new in the logs. What
+// the caller has no patience for is left to a detached indexer or, if the caller
+// may start nothing, to later calls.
+func (a *App) freshIndex(ctx context.Context, caller Caller, opts recall.SyncOptions) (*recall.Index, recall.Status, error) {
+	index, err := a.recallIndex(ctx)
+	if err != nil {
+		return nil, recall.Status{}, err
+	}
+	status, err := index.Sync(ctx, opts)
+	status.Skipped = append(status.Skipped, a.idleSettings()...)
+	if err == nil && status.Pending > 0 && !status.Elsewhere && !caller.ReadOnly {
+		if err := proc.Detach(a.Env.Executable, IndexCommand); err != nil {
+			a.Env.Log.Warn().Err(err).Msg("the rest of the logs will be read by later calls")
+		}
+	}
+	return index, status, err
+}
+
+// idleSettings names what config.yaml asks of recall in vain.
+func (a *App) idleSettings() (skipped []recall.Skip) {
+	// An agent's own folder is missing when it is not installed; one that was asked for should be there.
+	for _, agent := range logs.Agents() {
+		for _, folder := range a.config.Recall.Folders[agent.Name] {
+			if _, err := os.Stat(a.Env.Path(folder)); errors.Is(err, fs.ErrNotExist) {
+				skipped = append(skipped, recall.Skip{Path: a.Env.Path(folder), Reason: "in config.yaml, but not there"})
+			}
+		}
+	}
+	for _, entry := range a.config.Recall.Exclude {
+		if isFolder(entry) && isRelative(entry) {
+			skipped = append(skipped, recall.Skip{Path: entry, Reason: "excludes nothing: in config.yaml, begin a folder with / or ~/"})
+		}
+	}
+	return skipped
+}
+
+// IndexLogs reads all that is new in the logs. progress may be nil.
+func (a *App) IndexLogs(ctx context.Context, progress func(done, total int)) (recall.Status, error) {
+	if err := a.allow(ctx, policy.Read); err != nil {
+		return recall.Status{}, err
+	}
+	_, status, err := a.freshIndex(ctx, Caller{}, recall.SyncOptions{Progress: progress})
+	return status, err
+}
