@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -114,7 +115,7 @@ func callOf(step gjson.Result) mine.Call {
 }
 
 // workflowRoutines returns a routine for each shape of workflow that has recurred.
-func workflowRoutines(tx *sqlite.Tx) (routines []Routine, observed int, err error) {
+func workflowRoutines(tx *sqlite.Tx) (_ []Routine, observed int, err error) {
 	if err := tx.Row("SELECT count(*) FROM observed_workflows").Scan(&observed); err != nil {
 		return nil, 0, err
 	}
@@ -122,14 +123,17 @@ func workflowRoutines(tx *sqlite.Tx) (routines []Routine, observed int, err erro
 	if err != nil {
 		return nil, 0, err
 	}
-	for _, shape := range shapes {
+	routines := make([]Routine, len(shapes))
+	var group sync.WaitGroup
+	defer group.Wait()
+	for i, shape := range shapes {
 		runs, err := sqlite.Collect(tx, func(w *Workflow) []any {
-			return []any{&w.ID, &w.Project, asTime{&w.Ended}, asJSON{&w.Failures}, asJSON{&w.Definition}}
+			return []any{&w.ID, &w.Project, asTime{&w.Ended}, asJSON{&w.Failures}, (*[]byte)(&w.Definition)}
 		}, "SELECT id, project, ended, failures, definition FROM observed_workflows WHERE fingerprint = ? ORDER BY ended", shape)
 		if err != nil {
 			return nil, 0, err
 		}
-		routines = append(routines, workflowRoutine(shape, runs))
+		group.Go(func() { routines[i] = workflowRoutine(shape, runs) })
 	}
 	return routines, observed, nil
 }

@@ -32,7 +32,7 @@ type action struct {
 
 	// A history fills these in.
 	features [levels]feature
-	events int32 // how many it has, before any is tidied away
+	events   int32 // how many it has, before any is tidied away
 	subject  int32 // numbers the key with one of its subjects, in [history.separateSubjects]
 }
 

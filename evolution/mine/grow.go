@@ -113,32 +113,42 @@ func (h *history) recruit(c *cluster) {
 		}
 		total += weights[i]
 	}
+	enough := func(has func(slot int) bool) bool {
+		weight, steps := 0.0, 0
+		for i := range c.slots {
+			if has(i) {
+				weight, steps = weight+weights[i], steps+1
+			}
+		}
+		nearlyAll := steps >= max(len(c.slots)-1, habit)
+		return nearlyAll || weight >= most*total && 2*steps >= len(c.slots) && steps >= min(2, len(c.slots))
+	}
 	heaviest := slices.Max(weights)
 	for i, s := range c.slots {
 		if weights[i] < heaviest/2 {
 			continue
 		}
+		var t *trail
+		var promising bool // a long trail that lacks the steps would be searched from each place in it
 		for _, p := range h.places[s.feature] {
-			t := h.trails[p.trail]
-			if t.events[p.at].owner != nil {
+			if h.trails[p.trail].events[p.at].owner != nil {
+				continue
+			}
+			if t != h.trails[p.trail] {
+				t = h.trails[p.trail]
+				promising = enough(func(slot int) bool { return t.offers(c.slots[slot].feature) })
+			}
+			if !promising {
 				continue
 			}
 			m := c.newMatch(t)
 			c.take(m, i, int(p.at))
-			c.fill(m)
-			weight, steps := 0.0, 0
-			for j, at := range m.at {
-				if at != absent {
-					weight, steps = weight+weights[j], steps+1
-				}
-			}
-			nearlyAll := steps >= max(len(c.slots)-1, habit)
-			if nearlyAll || weight >= most*total && 2*steps >= len(c.slots) && steps >= min(2, len(c.slots)) {
+			if c.fill(m); enough(func(slot int) bool { return m.at[slot] != absent }) {
 				c.matches = append(c.matches, m)
 				continue
 			}
-			for j := range m.at {
-				m.release(j)
+			for slot := range m.at {
+				m.release(slot)
 			}
 		}
 	}

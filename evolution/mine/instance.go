@@ -1,8 +1,8 @@
 package mine
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,7 +17,7 @@ const wholeLine = -1
 // instance is a step as it was done once, with the fields in which values stand.
 type instance struct {
 	call    Call
-	action  action
+	dir     string
 	command command // of a shell step
 	fields  []field
 }
@@ -63,39 +63,42 @@ type field struct {
 
 func newInstance(call Call, part int, dir string) *instance {
 	call.Arg = redact.Text(call.Arg)
-	in := &instance{call: call}
+	in := &instance{call: call, dir: dir}
 	switch call.Kind {
 	case Shell:
 		if part == wholeLine {
 			in.command.body = parse(call.Arg)
-		} else {
-			in.command = split(call.Arg, dir)[part]
-		}
-		if len(in.command.body) == 0 {
-			in.action = action{kind: Shell}
-			break
-		}
-		in.action = in.command.action(dir)
-		if file := writtenFile(in.command.body); in.action.kind == Edit && part != wholeLine && hasHeredoc(in.command.body[0]) {
-			return newInstance(Call{Kind: Edit, Tool: "Edit", Arg: file}, 0, dir) // what was written is not part of the routine
+		} else if in.command = split(call.Arg, dir)[part]; hasHeredoc(in.command.body[0]) && in.action().kind == Edit {
+			// What was written is not part of the routine.
+			return newInstance(Call{Kind: Edit, Tool: "Edit", Arg: writtenFile(in.command.body)}, 0, dir)
 		}
 		in.fields = shellFields(in.command)
+		return in
 	case Edit:
-		in.action, in.fields = editAction(call.Arg, dir), []field{{value: relative(call.Arg, dir)}}
+		in.fields = []field{{value: relative(call.Arg, dir)}}
 	case Prompt:
-		in.action, in.fields = action{kind: Prompt}, []field{{value: call.Arg}}
+		in.fields = []field{{value: call.Arg}}
 		if strings.Contains(call.Arg, "${{") { // a parameter must not cut into an expression
 			in.fields[0].id = call.Arg
 		}
 	default:
-		in.action, in.fields = actionsOf(call, dir)[0], toolFields(call.Arg)
+		in.fields = toolFields(call.Arg)
 	}
-	if call.Kind != Shell {
-		for i := range in.fields {
-			in.fields[i].value = strings.ReplaceAll(in.fields[i].value, code, "")
-		}
+	for i := range in.fields {
+		in.fields[i].value = strings.ReplaceAll(in.fields[i].value, code, "")
 	}
 	return in
+}
+
+// action says what the step does. It is asked for before any field is set.
+func (in *instance) action() action {
+	switch {
+	case in.call.Kind == Edit || in.call.Kind == Tool:
+		return actionsOf(in.call, in.dir)[0]
+	case len(in.command.body) > 0:
+		return in.command.action(in.dir)
+	}
+	return action{kind: in.call.Kind}
 }
 
 func hasHeredoc(stmt *syntax.Stmt) bool {
@@ -121,7 +124,7 @@ func shellFields(c command) []field {
 	add := func(place, label string, word *syntax.Word, evaluated bool) {
 		if word != nil {
 			seen[place]++
-			fields = append(fields, field{fmt.Sprint(place, "#", seen[place]), label, value(word), word, evaluated})
+			fields = append(fields, field{place + "#" + strconv.Itoa(seen[place]), label, value(word), word, evaluated})
 		}
 	}
 	indirect := false // a variable or a pipe may carry any of the values to an interpreter
@@ -262,7 +265,7 @@ func (in *instance) text() string {
 				arguments[i] = f.label + ": " + f.value
 			}
 		}
-		return strings.ReplaceAll(in.action.key, " ", ".") + "(" + strings.Join(arguments, ", ") + ")"
+		return strings.ReplaceAll(toolKey(in.call.Tool), " ", ".") + "(" + strings.Join(arguments, ", ") + ")"
 	}
 }
 

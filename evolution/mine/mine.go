@@ -103,10 +103,12 @@ func Align(turns []Turn) Pattern {
 	var p Pattern
 	columns := make([]column, len(turns[0].Calls))
 	failures := make([][]Failure, len(columns))
-	for _, turn := range turns {
+	for n, turn := range turns {
 		o := Occurrence{Session: turn.Session, Project: redact.Text(turn.Project), At: turn.Calls[0].Start, Calls: len(turn.Calls), request: turn.Request}
 		for i, call := range turn.Calls {
-			columns[i] = append(columns[i], newInstance(call, wholeLine, turn.Dir))
+			if len(turns)-n <= maxCompared {
+				columns[i] = append(columns[i], newInstance(call, wholeLine, turn.Dir))
+			}
 			if o.Failed = o.Failed || call.Failed; !call.Failed {
 				o.Needed++
 			} else if f := (Failure{Error: call.headline()}); !slices.Contains(failures[i], f) {
@@ -114,9 +116,6 @@ func Align(turns []Turn) Pattern {
 			}
 		}
 		p.Occurrences = append(p.Occurrences, o)
-	}
-	for i := range columns {
-		columns[i] = columns[i][max(len(turns)-maxCompared, 0):]
 	}
 	p.Steps, p.Parameters = generalise(columns, "")
 	for i := range p.Steps {

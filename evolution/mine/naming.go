@@ -221,7 +221,7 @@ func suggestName(v *variable, s *site, before string) (name string, rank int) {
 	if setting, ok := strings.CutSuffix(before, "="); ok {
 		label = identifier(setting[strings.LastIndexAny(setting, " ?&,=")+1:])
 	}
-	words := append([]string{""}, toolWords(s.in.action.key)...)
+	words := append([]string{""}, toolWords(s.action.key)...)
 	whole := before == "" || strings.HasSuffix(before, "=")
 	switch {
 	case v.Secret && strings.Contains(label, "_") || v.Secret && among(label, "token password pgpassword"):
@@ -236,13 +236,13 @@ func suggestName(v *variable, s *site, before string) (name string, rank int) {
 		return label, 5
 	case isMessageFlag(s.field.label) && kind == "":
 		return cmp.Or(map[string]string{"--title": "title", "--body": "body"}[s.field.label], "message"), 4
-	case strings.HasSuffix(before, ":") && !strings.HasSuffix(before, "localhost:") && strings.HasPrefix(s.in.action.key, "docker"):
+	case strings.HasSuffix(before, ":") && !strings.HasSuffix(before, "localhost:") && strings.HasPrefix(s.action.key, "docker"):
 		return "tag", 4
-	case isBranchWork(s.in.action.key) && kind == "":
+	case isBranchWork(s.action.key) && kind == "":
 		return "branch", 3
 	case kind != "":
 		return kind, 3
-	case s.in.action.class == supporting && isInstallation(words[len(words)-1]):
+	case s.action.class == supporting && isInstallation(words[len(words)-1]):
 		return "package", 3
 	case path.Ext(v.values[s.model]) != "" && !strings.Contains(v.values[s.model], " "):
 		return "file", 2

@@ -39,7 +39,13 @@ func (p Parameter) Variable() string {
 type series map[int]string
 
 func (s series) varies() bool {
-	return len(slices.Compact(slices.Collect(maps.Values(s)))) > 1
+	one := s.any()
+	for _, text := range s {
+		if text != one {
+			return true
+		}
+	}
+	return false
 }
 
 // variable is a parameter while it is being found.
@@ -59,9 +65,10 @@ type piece struct {
 type site struct {
 	step   int
 	in     *instance
+	action action
 	field  *field
 	model  int // the occurrence that in is from
-	values series
+	values trimmed
 	pieces []piece
 }
 
@@ -74,20 +81,16 @@ func generalise(columns []column, request string) ([]Step, []Parameter) {
 		col.dropStrangers()
 		model, steady := col.model()
 		models[i], steps[i].Steady = col[model], steady
+		does := col[model].action()
 		for j := range col[model].fields {
 			f := &col[model].fields[j]
-			sites = append(sites, &site{step: i, in: col[model], field: f, model: model, values: col.series(f.id)})
+			sites = append(sites, &site{step: i, in: col[model], action: does, field: f, model: model, values: trim(col.series(f.id))})
 		}
 	}
 	// The shortest values go first, so that longer ones are seen to contain them.
 	g := generaliser{alone: len(columns[0]) == 1, request: splitAtoms(request)}
 	bySize := slices.Clone(sites)
-	size := map[*site]int{}
-	for _, s := range sites {
-		_, core, _ := trim(s.values)
-		size[s] = len(core[s.model])
-	}
-	slices.SortStableFunc(bySize, func(a, b *site) int { return size[a] - size[b] })
+	slices.SortStableFunc(bySize, func(a, b *site) int { return len(a.values.core[a.model]) - len(b.values.core[b.model]) })
 	for _, s := range bySize {
 		s.pieces = g.explain(s, s.values)
 	}
@@ -138,12 +141,11 @@ type generaliser struct {
 }
 
 // explain returns the pieces that account for the text in each occurrence.
-func (g *generaliser) explain(s *site, values series) []piece {
-	if !values.varies() {
-		return g.guess(s, values[s.model])
+func (g *generaliser) explain(s *site, values trimmed) []piece {
+	if len(values.core) == 0 {
+		return g.guess(s, values.prefix)
 	}
-	prefix, core, suffix := trim(values)
-	return slices.Concat(g.guess(s, prefix), g.explainCore(s, core), g.guess(s, suffix))
+	return slices.Concat(g.guess(s, values.prefix), g.explainCore(s, values.core), g.guess(s, values.suffix))
 }
 
 func (g *generaliser) explainCore(s *site, core series) []piece {
@@ -155,7 +157,7 @@ func (g *generaliser) explainCore(s *site, core series) []piece {
 				}
 				left[s.model], right[s.model] = left.any(), right.any()
 			}
-			return slices.Concat(g.explain(s, left), []piece{{variable: v}}, g.explain(s, right))
+			return slices.Concat(g.explain(s, trim(left)), []piece{{variable: v}}, g.explain(s, trim(right)))
 		}
 	}
 	// What the shell computes, such as $(date), needs no parameter.
@@ -225,10 +227,16 @@ func splitAtoms(text string) (all []string) {
 	return all
 }
 
+// trimmed is a series without what its values have in common. If that is all, it has only a prefix.
+type trimmed struct {
+	prefix, suffix string
+	core           series
+}
+
 // trim takes off the atoms with which all values begin and end, leaving at least one.
-func trim(values series) (prefix string, core series, suffix string) {
+func trim(values series) trimmed {
 	if !values.varies() {
-		return values.any(), series{}, ""
+		return trimmed{prefix: values.any()}
 	}
 	split, shortest := map[int][]string{}, maxLineBytes
 	var first []string
@@ -251,11 +259,11 @@ func trim(values series) (prefix string, core series, suffix string) {
 	for lead+tail < shortest-1 && agree(func(atoms []string) string { return atoms[len(atoms)-1-tail] }) {
 		tail++
 	}
-	core = series{}
+	core := series{}
 	for i, atoms := range split {
 		core[i] = strings.Join(atoms[lead:len(atoms)-tail], "")
 	}
-	return strings.Join(first[:lead], ""), core, strings.Join(first[len(first)-tail:], "")
+	return trimmed{strings.Join(first[:lead], ""), strings.Join(first[len(first)-tail:], ""), core}
 }
 
 // cutOut finds a variable's value in each text, and returns what is on either side.
@@ -266,6 +274,9 @@ func cutOut(texts, values series) (left, right series, ok bool) {
 		value, known := values[i]
 		if !known {
 			continue
+		}
+		if !strings.Contains(text, value) {
+			return nil, nil, false
 		}
 		whole, part := splitAtoms(text), splitAtoms(value)
 		at := 0
@@ -317,7 +328,8 @@ func christen(sites []*site) []Parameter {
 
 // write fills in a step from its model instance, which it uses up.
 func (step *Step) write(in *instance, sites []*site) {
-	step.Kind, step.Tool, step.Risk = in.call.Kind, redact.Text(in.call.Tool), in.action.risk
+	does := in.action()
+	step.Kind, step.Tool, step.Risk = in.call.Kind, redact.Text(in.call.Tool), does.risk
 	sites = slices.DeleteFunc(sites, func(s *site) bool {
 		return !slices.ContainsFunc(s.pieces, func(p piece) bool { return p.variable != nil })
 	})
@@ -338,7 +350,7 @@ func (step *Step) write(in *instance, sites []*site) {
 		return
 	}
 	step.Prepares = !slices.ContainsFunc(in.command.body, func(stmt *syntax.Stmt) bool { return !prepares(stmt) })
-	step.Checks = step.Risk == "" && slices.ContainsFunc(splitWords(in.action.key+" "+in.action.subjects[0]), isVerification)
+	step.Checks = step.Risk == "" && slices.ContainsFunc(splitWords(does.key+" "+does.subjects[0]), isVerification)
 	if safe {
 		for _, s := range sites {
 			s.field.set(s.render(func(v *variable) string { return "${" + v.Variable() + "}" }, true))

@@ -82,6 +82,11 @@ func (t *trail) failure(e event) (Failure, bool) {
 	return Failure{Error: failed.Error, Fix: strings.Join(fixes, "; ")}, true
 }
 
+// offers reports whether an event that nobody owns has a feature.
+func (t *trail) offers(f feature) bool {
+	return slices.ContainsFunc(t.events, func(e event) bool { return e.owner == nil && e.has(f) })
+}
+
 // reach returns the last event, going by step from the one at from, that could
 // be the next step of the same routine.
 func (t *trail) reach(from, step int) int {
