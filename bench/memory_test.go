@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -148,6 +150,90 @@ func serveMemoryPeer(b *testing.B, graph string) *harness.Client {
 		b.Fatal("the peer did not load its notes")
 	}
 	return c
+}
+
+// BenchmarkMemoryCalls times every memory tool and command, in a small store and a large one.
+func BenchmarkMemoryCalls(b *testing.B) {
+	binary := harness.Build(b)
+	for _, count := range []int{100, 100_000} {
+		b.Run(fmt.Sprint("notes=", count), func(b *testing.B) {
+			w, h := newNoteWriter(30_000), harness.NewHome(b, binary)
+			b.Logf("imported in %s", w.importNotes(b, h, count).Round(time.Millisecond))
+			server, nothing := h.Serve(), func() {}
+			command := func(name string, prepare func(), args ...string) {
+				timeRounds(b, "cli/"+name, prepare, func() { h.OK(append([]string{"memory"}, args...)...) })
+			}
+			tool := func(name string, prepare func(), tool string, args harness.Args) {
+				timeRounds(b, "mcp/"+name, prepare, func() { server.OK(tool, args) })
+			}
+			plant := func() { server.OK("soloflow_remember", harness.Args{"key": "doomed", "text": w.note()}) }
+			command("add", plant, "add", "--key", "doomed", "Another text")
+			command("search", nothing, "search", w.question())
+			command("search-dated", nothing, "search", w.words(3)+" last month")
+			command("key", nothing, "search", "--key", "n7")
+			command("list", nothing, "search", "--limit", "100")
+			command("list-episodic", nothing, "search", "--tier", "episodic")
+			command("stats", nothing, "stats")
+			command("consolidate", nothing, "consolidate")
+			command("export", nothing, "export")
+			command("forget", plant, "forget", "doomed")
+			h.Write("more.jsonl", w.lines(b, 100, func(key, text, _ string, _ time.Time) harness.Args { return harness.Args{"key": key, "text": text} }))
+			command("import-100", nothing, "import", "more.jsonl")
+			tool("remember", plant, "soloflow_remember", harness.Args{"key": "doomed", "text": "Another text"})
+			tool("remember-working", nothing, "soloflow_remember", harness.Args{"tier": "working", "text": w.note()})
+			tool("search", nothing, "soloflow_memory", harness.Args{"query": w.question()})
+			tool("key", nothing, "soloflow_memory", harness.Args{"key": "n7"})
+			tool("list", nothing, "soloflow_memory", harness.Args{"limit": 100})
+			tool("forget", plant, "soloflow_remember", harness.Args{"key": "doomed", "forget": true})
+		})
+	}
+}
+
+// BenchmarkErasing forgets among 100,000 memories and 100,000 past workflows, and
+// then prunes those, while a server runs one small workflow after another. It
+// reports how long each takes, and the longest that a call to that server did.
+func BenchmarkErasing(b *testing.B) {
+	w, h := newNoteWriter(30_000), harness.NewHome(b, harness.Build(b))
+	fillHistory(b, h, 100_000)
+	server := h.Serve()
+	meanwhile := func(job func()) (took, longest float64) {
+		var over atomic.Bool
+		var group sync.WaitGroup
+		call := func(tool string, args harness.Args) harness.Reply {
+			defer func(start time.Time) { longest = max(longest, time.Since(start).Seconds()*1000) }(time.Now())
+			return server.OK(tool, args)
+		}
+		group.Go(func() {
+			for !over.Load() {
+				id := call("soloflow_create", harness.Args{"steps": []harness.Args{{"id": "a", "prompt": "Say ok."}}}).Get("workflow_id").Str
+				call("soloflow_run", harness.Args{"workflow_id": id}) // it stays open, so that prune comes to an end
+			}
+		})
+		start := time.Now()
+		job()
+		took = time.Since(start).Seconds() * 1000
+		over.Store(true)
+		group.Wait()
+		return took, longest
+	}
+	forget := func(b *testing.B) {
+		var times, waits []float64
+		for b.Loop() {
+			h.OK("memory", "add", "--key", "doomed", w.note())
+			took, longest := meanwhile(func() { h.OK("memory", "forget", "doomed") })
+			times, waits = append(times, took), append(waits, longest)
+		}
+		b.ReportMetric(middle(times), "ms")
+		b.ReportMetric(slices.Max(times), "worst-ms")
+		b.ReportMetric(slices.Max(waits), "longest-wait-ms")
+		b.ReportMetric(0, "ns/op")
+	}
+	w.importNotes(b, h, 1000)
+	b.Run("forget/notes=1000", forget)
+	w.importNotes(b, h, 100_000)
+	b.Run("forget/notes=100000", forget)
+	took, longest := meanwhile(func() { h.OK("prune", "--older-than", "0", "--yes") })
+	b.Logf("prune took %.0f ms, and the longest wait was %.0f ms", took, longest)
 }
 
 // BenchmarkBrief times the command on ten times the usual logs, with 10,000

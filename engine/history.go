@@ -127,25 +127,25 @@ func (e *Engine) Prunable(ctx context.Context, before time.Time) (count int, err
 // Prune deletes finished workflows with their outputs and traces, from the
 // file's bytes too. The audit log keeps their entries.
 func (e *Engine) Prune(ctx context.Context, before time.Time) (count int, err error) {
-	const batch = 200 // others get the lock in between
-	for more := true; more; {
-		var numbers []int64
-		err := e.db.Write(ctx, func(tx *sqlite.Tx) (err error) {
-			numbers, err = sqlite.Column[int64](tx, "SELECT number "+prunable+" LIMIT ?2", before.UnixMicro(), batch)
-			for i := 0; i < len(numbers) && err == nil; i++ {
-				err = remove(tx, numbers[i])
-			}
-			if err != nil || len(numbers) == 0 {
-				return err
-			}
-			return writeAudit(tx, e.opts.Now(), e.entry(Caller{}, workflowsPruned, "", fmt.Sprint(len(numbers), " workflows")))
-		})
-		if err != nil {
-			return count, err
+	err = e.db.WriteInTurns(ctx, func(tx *sqlite.Tx, hasTime func() bool) (bool, error) {
+		const batch = 200
+		numbers, err := sqlite.Column[int64](tx, "SELECT number "+prunable+" LIMIT ?2", before.UnixMicro(), batch)
+		if err != nil || len(numbers) == 0 {
+			return true, err
 		}
-		count, more = count+len(numbers), len(numbers) == batch
+		removed := 0
+		for ; removed < len(numbers) && (removed == 0 || hasTime()); removed++ {
+			if err := remove(tx, numbers[removed]); err != nil {
+				return false, err
+			}
+		}
+		count += removed
+		return false, writeAudit(tx, e.opts.Now(), e.entry(Caller{}, workflowsPruned, "", fmt.Sprint(removed, " workflows")))
+	})
+	if err != nil {
+		return 0, err
 	}
-	return count, e.db.Scrub(ctx)
+	return count, e.db.Scrub(ctx, "")
 }
 
 func remove(tx *sqlite.Tx, number int64) error {

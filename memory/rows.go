@@ -80,7 +80,13 @@ func put(tx *sqlite.Tx, m *Memory, old *Memory) error {
 	}
 	if old != nil && old.Thread == m.Thread && (old.Runs > 0) == (m.Runs > 0) {
 		m.address = old.address // a correction keeps its place among its neighbours
-	} else if m.address, err = allocate(tx, project, *m); err != nil {
+		// A savepoint makes FTS5 write out the removal. In one batch with the new words, it
+		// would keep the old places of any word that the new text has dozens of times.
+		err = tx.Exec(`SAVEPOINT removed; RELEASE removed`)
+	} else {
+		m.address, err = allocate(tx, project, *m)
+	}
+	if err != nil {
 		return err
 	}
 	err = tx.Exec(`INSERT INTO memories (id, project, key, tier, pinned, thread, at, base, stability, used_at, uses, fades_at, runs, digest, text, inputs, definition)
@@ -124,10 +130,13 @@ func remove(tx *sqlite.Tx, m Memory) error {
 	return tx.Exec(`UPDATE memory_projects SET size = size - 1 WHERE number = ?`, m.address.project())
 }
 
+// never is when a pinned memory fades.
+const never int64 = math.MaxInt64
+
 // fadesAt returns the column of that name, by which the strongest sort last.
 func (m Memory) fadesAt() int64 {
 	if m.Pinned {
-		return math.MaxInt64
+		return never
 	}
 	return m.Curve.fadesAt().UnixMicro()
 }

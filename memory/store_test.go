@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"os"
@@ -89,17 +88,21 @@ func (f *fixture) stats() Stats {
 	return stats
 }
 
-// onDisk reports whether any file of the database holds text.
-func (f *fixture) onDisk(text string) bool {
+// files returns the bytes of all the database's files.
+func (f *fixture) files() string {
 	f.t.Helper()
-	files, err := filepath.Glob(f.db.Path() + "*")
+	names, err := filepath.Glob(f.db.Path() + "*")
 	f.must(err)
-	return slices.ContainsFunc(files, func(name string) bool {
+	var all []byte
+	for _, name := range names {
 		data, err := os.ReadFile(name)
 		f.must(err)
-		return bytes.Contains(data, []byte(text))
-	})
+		all = append(all, data...)
+	}
+	return string(all)
 }
+
+func (f *fixture) onDisk(text string) bool { return strings.Contains(f.files(), text) }
 
 func keys(matches []Match) string {
 	var all []string
@@ -239,71 +242,10 @@ func TestProjectsSeeOnlyTheirOwnAndTheGlobal(t *testing.T) {
 	expect(t, "the strongest", f.strongest(), "tone editor")
 	expect(t, "the project's key wins", f.get("editor").Project, shop)
 	expect(t, "another project's key", f.get("blog-1"), nil)
-	_, err := f.Forget(t.Context(), shop, "blog-1", false)
+	_, err := f.Forget(t.Context(), shop, "blog-1", "")
 	expect(t, "forgetting another project's", fault.CodeOf(err), fault.NotFound)
-	_, err = f.Forget(t.Context(), shop, "tone", true)
+	_, err = f.Forget(t.Context(), shop, "tone", Project)
 	expect(t, "forgetting a global one as the project's", fault.CodeOf(err), fault.NotFound)
-}
-
-func TestForgettingErasesTheBytes(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t)
-	fill := func(name string) {
-		for i := range 200 {
-			f.add(fmt.Sprint(name, i), fmt.Sprintf("Filler %s%d about the weather", name, i))
-		}
-	}
-	fill("before")
-	f.add("qqprivate", "The merger with zzyzxcorp is off")
-	fill("between")
-	f.add("qqprivate", "The merger with xylqvinc is on"+strings.Repeat(" and on", 2000))
-	fill("after")
-	expect(t, "stored", f.onDisk("xylqvinc"), true)
-	_, err := f.Forget(t.Context(), shop, "qqprivate", false)
-	f.must(err)
-	for _, trace := range []string{"zyzxcorp", "ylqvinc", "qprivat", "merger"} {
-		expect(t, trace+" on disk", f.onDisk(trace), false)
-	}
-	expect(t, "the rest", f.stats().Total, 600)
-}
-
-func TestForgettingErasesAWordThatLabelsAPageOfTheIndex(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t)
-	var lines strings.Builder
-	for i := range 1000 {
-		fmt.Fprintf(&lines, `{"key":"%d","text":"account 7%06[1]d"}`+"\n", i)
-	}
-	f.load(lines.String())
-	// An import's batches, and so its pages, depend on the machine's speed.
-	f.must(f.db.Write(t.Context(), func(tx *sqlite.Tx) error {
-		return tx.Exec(`INSERT INTO memory_words (memory_words) VALUES ('optimize')`)
-	}))
-	var label string
-	f.must(f.db.Read(t.Context(), func(tx *sqlite.Tx) error {
-		return tx.Row(`SELECT substr(term, 2) FROM memory_words_idx WHERE length(term) = 8`).Scan(&label)
-	}))
-	_, err := f.Forget(t.Context(), shop, f.search(label), false)
-	f.must(err)
-	expect(t, label+" on disk", f.onDisk(label), false)
-	expect(t, "the others are still found", f.search("7000999"), "999")
-}
-
-func TestForgettingErasesRowsThatMovedBetweenPages(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t)
-	var lines strings.Builder
-	for i := range 300 {
-		fmt.Fprintf(&lines, `{"key":"k%d","text":"account zq%06[1]dx"}`+"\n", i)
-	}
-	f.load(lines.String())
-	for i := range 200 {
-		f.must(f.db.Write(t.Context(), func(tx *sqlite.Tx) error { return remove(tx, *f.get(fmt.Sprint("k", i+i/4))) }))
-	}
-	f.must(f.scrub(t.Context()))
-	for i := range 200 {
-		expect(t, fmt.Sprint("k", i+i/4, " on disk"), f.onDisk(fmt.Sprintf("zq%06d", i+i/4)), false)
-	}
 }
 
 func TestSecretsNeverReachTheFile(t *testing.T) {

@@ -24,13 +24,6 @@ const (
 	MaxImport = 512 << 20
 )
 
-const (
-	// An import holds the write lock for about turn at a time, and then leaves
-	// it for a pause that is longer than the others' wait between tries.
-	importTurn  = 40 * time.Millisecond
-	importPause = 2 * time.Millisecond
-)
-
 // Export writes a project's memories and the global ones as JSON Lines, which
 // name no folder and so can be imported anywhere. With everyProject it writes
 // all memories, each with its project. It returns how many it left out.
@@ -72,33 +65,27 @@ func (s *Store) Import(ctx context.Context, r io.Reader, project string, now tim
 	if err != nil {
 		return done, err
 	}
-	for done.Lines < len(memories) {
-		if done.Lines > 0 {
-			time.Sleep(importPause)
-		}
-		next := done
-		err := s.db.Write(ctx, func(tx *sqlite.Tx) error {
-			for start := time.Now(); next.Lines < len(memories) && time.Since(start) < importTurn; next.Lines++ {
-				m := &memories[next.Lines]
-				old, err := byKey(tx, m.Project, m.Key)
-				if err != nil {
-					return err
-				}
-				if old != nil {
-					next.Replaced++
-				}
-				if err := put(tx, m, old); err != nil {
-					return err
-				}
+	var written Imported // by the turn that is under way too
+	err = s.db.WriteInTurns(ctx, func(tx *sqlite.Tx, hasTime func() bool) (bool, error) {
+		for done = written; written.Lines < len(memories) && (written == done || hasTime()); written.Lines++ {
+			m := &memories[written.Lines]
+			old, err := byKey(tx, m.Project, m.Key)
+			if err != nil {
+				return false, err
 			}
-			return nil
-		})
-		if err != nil {
-			return done, fmt.Errorf("stored %d of %d memories, and importing again stores the rest: %w", done.Lines, len(memories), err)
+			if old != nil {
+				written.Replaced++
+			}
+			if err := put(tx, m, old); err != nil {
+				return false, err
+			}
 		}
-		done = next
+		return written.Lines == len(memories), nil
+	})
+	if err != nil {
+		return done, fmt.Errorf("stored at least %d of %d memories, and importing again stores the rest: %w", done.Lines, len(memories), err)
 	}
-	return done, nil
+	return written, nil
 }
 
 // readLines returns the memories in r, with those of each thread together:

@@ -46,7 +46,7 @@ func (x *Index) upkeep(ctx context.Context) error {
 	if err != nil || residue == 0 {
 		return err
 	}
-	if err := x.db.Scrub(ctx); err != nil {
+	if err := x.db.Compact(ctx); err != nil {
 		return err
 	}
 	return x.db.Write(ctx, func(tx *sqlite.Tx) error {

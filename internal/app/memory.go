@@ -126,7 +126,10 @@ func (a *App) forgetMemory(ctx context.Context, caller Caller, n memory.Note, sc
 	if n.Tier == memory.Working {
 		return remembered(held, "forgotten"), nil
 	}
-	m, err := store.Forget(ctx, n.Project, n.Key, wasHeld || scope == memory.Project)
+	if wasHeld { // the key was found, so no global memory is meant unless the call says so
+		scope = cmp.Or(scope, memory.Project)
+	}
+	m, err := store.Forget(ctx, n.Project, n.Key, scope)
 	if wasHeld && fault.CodeOf(err) == fault.NotFound {
 		m.Memory, err = held, nil
 	}

@@ -36,6 +36,18 @@ func (a *App) Prune(ctx context.Context, before time.Time) (result PruneResult, 
 	return result, err
 }
 
+// Compact gives the main database's free space back to the disk.
+func (a *App) Compact(ctx context.Context) error {
+	if err := a.allow(ctx, policy.Delete); err != nil {
+		return err
+	}
+	db, err := a.mainDB(ctx)
+	if err != nil {
+		return err
+	}
+	return db.Compact(ctx)
+}
+
 // beforePrune lets memory and evolution read the workflows that are about to go.
 func (a *App) beforePrune(ctx context.Context) error {
 	db, err := a.mainDB(ctx)

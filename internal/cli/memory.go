@@ -89,7 +89,7 @@ func (c *cli) memoryForget() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&r.Key, "key", "", "the `KEY`")
-	cmd.Flags().StringVar(&r.Scope, "scope", "", "project or global; by default the project's if it has the key")
+	cmd.Flags().StringVar(&r.Scope, "scope", "", "project or global; needed if both have the key")
 	cmd.Flags().Bool("yes", false, "accepted as on other commands; naming the key is confirmation enough")
 	return cmd
 }

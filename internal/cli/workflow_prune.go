@@ -18,12 +18,14 @@ func (c *cli) pruneCommand() *cobra.Command {
 		Short: "Delete old finished workflows with their outputs and traces",
 		Long: `Delete old finished workflows with their outputs and traces.
 
-Nothing else ever deletes one. Open workflows, memories and the audit log stay.`,
+Nothing else ever deletes one. Open workflows, memories and the audit log stay.
+The space is used again, but the file shrinks only with --compact.`,
 		Example: "  soloflow-mcp prune --older-than 90d",
 		Args:    cobra.NoArgs,
 	}
 	age := cmd.Flags().String("older-than", "30d", "an `AGE` such as 90d or 12h; 0 for all that have finished")
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
+	compact := cmd.Flags().Bool("compact", false, "then rewrite the database to shrink it; running workflows wait meanwhile")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		older, err := parseAge(*age)
 		if err != nil {
@@ -35,6 +37,9 @@ Nothing else ever deletes one. Open workflows, memories and the audit log stay.`
 			if err = c.confirm(cmd.Context(), fmt.Sprintf("Delete %d finished workflows for good?", result.Count), *yes); err == nil {
 				result, err = c.app.Prune(cmd.Context(), before)
 			}
+		}
+		if err == nil && *compact {
+			err = c.app.Compact(cmd.Context())
 		}
 		if err != nil {
 			return err

@@ -9,12 +9,18 @@ import (
 	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
-var errBusy = errors.New("database is locked")
+var (
+	errBusy      = errors.New("database is locked")
+	errMalformed = errors.New("database disk image is malformed")
+)
 
 // primaryCode returns SQLite's result code without its extension, or 0.
 func primaryCode(err error) int {
 	if e, ok := errors.AsType[*driver.Error](err); ok {
 		return e.Code() & 0xff
+	}
+	if errors.Is(err, errMalformed) {
+		return codes.SQLITE_CORRUPT
 	}
 	return 0
 }
