@@ -53,9 +53,9 @@ func countOnce(tx *sqlite.Tx, source, session int64, dropped []storedTurn) error
 	return nil
 }
 
-// inOrder sorts each session's turns, given as t with their sources as s. Times
-// would not do: a clock can jump.
-const inOrder = " ORDER BY t.session, s.began, t.seq, s.id"
+// inOrder sorts each session's turns, given as t with their sources as s, log by
+// log as the indexes have them. Times would not do: a clock can jump.
+const inOrder = " ORDER BY s.session, s.began, s.ended, s.id, t.seq"
 
 const maxOpening = 80
 
@@ -63,7 +63,7 @@ const maxOpening = 80
 func recount(tx *sqlite.Tx, session int64) error {
 	var request string
 	err := tx.Row(`SELECT request FROM requests WHERE turn = (
-		SELECT t.id FROM work t JOIN sources s ON s.id = t.source WHERE t.session = ? AND asked`+inOrder+" LIMIT 1)", session).Scan(&request)
+		SELECT t.id FROM sources s CROSS JOIN work t ON t.source = s.id WHERE s.session = ? AND asked`+inOrder+" LIMIT 1)", session).Scan(&request)
 	if err := unlessMissing(err); err != nil {
 		return err
 	}

@@ -37,9 +37,9 @@ func eachGists(tx *sqlite.Tx, sessions []Session, p period, f func(i int, turns 
 		&g.request, &g.files, &g.question, &g.todos,
 	}
 	err := tx.Each(`
-		SELECT t.session, t.id, started, t.ended, answered, aside, NOT gone, ending, request, files, question, todos
-		FROM work t CROSS JOIN sources s ON s.id = t.source CROSS JOIN requests ON turn = t.id
-		WHERE t.session IN `+listed+" AND started >= ?2 AND started < ?3"+inOrder,
+		SELECT s.session, t.id, started, t.ended, answered, aside, NOT gone, ending, request, files, question, todos
+		FROM sources s CROSS JOIN work t ON t.source = s.id CROSS JOIN requests ON turn = t.id
+		WHERE s.session IN `+listed+" AND started >= ?2 AND started < ?3"+inOrder,
 		[]any{encode(rows), p.from, p.to}, func(row sqlite.Scanner) error {
 			err := row.Scan(fields...)
 			if err == nil && session != previous && len(turns) > 0 {

@@ -29,7 +29,7 @@ func (x *Index) History(ctx context.Context, id string) (h History, err error) {
 
 func history(tx *sqlite.Tx, s Session) (History, error) {
 	h := History{Session: s}
-	err := tx.Each(selectTurns+"WHERE t.session = ? AND NOT copy AND NOT rewound"+inOrder,
+	err := tx.Each(selectTurns+"WHERE s.session = ? AND NOT copy AND NOT rewound"+inOrder,
 		[]any{s.row}, func(row sqlite.Scanner) error {
 			turn, err := scanTurn(row)
 			h.Turns = append(h.Turns, turn)

@@ -2,6 +2,8 @@ package recall
 
 import (
 	"context"
+	"slices"
+	"sync"
 	"time"
 
 	"soloflow.invalid/soloflow.git/internal/sqlite"
@@ -81,22 +83,30 @@ func newReport(tallies []tally, sc scope) Report {
 	return r
 }
 
-// describe lists the sessions of tallies, ready to be shown.
+// describe lists the sessions of tallies, ready to be shown. In a long report,
+// some are masked while the next are read.
 func (r *Report) describe(tx *sqlite.Tx, tallies []tally, sc scope) (err error) {
+	const atOnce = 256
 	if r.Sessions, err = headings(tx, tallies); err != nil {
 		return err
 	}
-	err = eachGists(tx, r.Sessions, sc.period, func(i int, turns []gist) error { return r.Sessions[i].sumUp(turns, sc.now.Location()) })
-	if err != nil {
-		return err
-	}
-	if err := loadAnswers(tx, r.Sessions); err != nil {
-		return err
-	}
-	for i := range r.Sessions {
-		r.Sessions[i].show(sc.caps)
-	}
 	r.countOmitted()
+	var showing sync.WaitGroup
+	defer showing.Wait()
+	for sessions := range slices.Chunk(r.Sessions, atOnce) {
+		err := eachGists(tx, sessions, sc.period, func(i int, turns []gist) error { return sessions[i].sumUp(turns, sc.now.Location()) })
+		if err != nil {
+			return err
+		}
+		if err := loadAnswers(tx, sessions); err != nil {
+			return err
+		}
+		showing.Go(func() {
+			for i := range sessions {
+				sessions[i].show(sc.caps)
+			}
+		})
+	}
 	return nil
 }
 

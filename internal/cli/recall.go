@@ -49,6 +49,9 @@ search for. With no question, it reports yesterday and today, and what is next.`
 			if done(); err != nil {
 				return err
 			}
+			if c.json {
+				return c.printRecallJSON(result)
+			}
 			extent := report.Usual
 			if req.Full {
 				extent = report.Full

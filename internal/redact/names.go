@@ -26,6 +26,26 @@ const (
 		" storage idempotency translation route routing query hot short meta ctrl page next continuation cancel cancellation eos bos pad unk sep mask max "
 )
 
+// The families of names.
+const (
+	passwords = iota + 1
+	keys
+	secrets
+	rarities
+)
+
+// families gives the one that a name can belong to by its last two letters, in either case.
+var families = func() (table [32][32]uint8) {
+	for family, endings := range []string{
+		passwords: "rd wd pw ss se de sk", keys: "ey en", secrets: "et al ls", rarities: "on ie er ic th ig re at ta wt od ev ng",
+	} {
+		for ending := range strings.FieldsSeq(endings) {
+			table[ending[0]%32][ending[1]%32] = uint8(family)
+		}
+	}
+	return table
+}()
+
 // classify judges a name such as DB_PASSWORD, apiKey or --client-secret by how
 // it ends. It sees every word, so the last letters decide most of them.
 func classify(name string) kind {
@@ -36,8 +56,8 @@ func classify(name string) kind {
 	if n < 2 {
 		return harmless
 	}
-	switch ending := [2]byte{name[n-2] | 0x20, name[n-1] | 0x20}; string(ending[:]) {
-	case "rd", "wd", "pw", "ss", "se", "de", "sk":
+	switch families[name[n-2]%32][name[n-1]%32] {
+	case passwords:
 		switch last, rest := lastPart(name); {
 		case hasSuffixFold(name, "password"), hasSuffixFold(name, "passwd"), hasSuffixFold(name, "passphrase"), hasSuffixFold(name, "passcode"):
 			return password
@@ -50,18 +70,18 @@ func classify(name string) kind {
 		case hasSuffixFold(name, "key_base"):
 			return token
 		}
-	case "ey", "en":
+	case keys:
 		if hasSuffixFold(name, "token") {
 			return qualified(name[:n-len("token")], token)
 		}
 		if hasSuffixFold(name, "key") {
 			return qualified(name[:n-len("key")], doubtful)
 		}
-	case "et", "al", "ls":
+	case secrets:
 		if hasSuffixFold(name, "secret") || hasSuffixFold(name, "credential") || hasSuffixFold(name, "credentials") {
 			return token
 		}
-	case "on", "ie", "er", "ic", "th", "ig", "re", "at", "ta", "wt", "od", "ev", "ng":
+	case rarities:
 		return classifyRare(name)
 	}
 	return harmless

@@ -47,7 +47,8 @@ func findCodex(f *finder, folder string) {
 			return nil, err
 		}
 		if log.Title = clean(titles[log.Session], maxLabel); r.Nested {
-			log.Session = rootThread(ctx, b, threads, log.Session)
+			// The root may turn out to be another next time, and then all the turns must move.
+			log.Session, log.Cursor = rootThread(ctx, b, threads, log.Session), nil
 		}
 		// Answers to nothing mean that requests have taken a shape that is new to us.
 		log.Unknown = log.Unknown || r.Replied && r.count() == 0 && !r.Forked
