@@ -12,6 +12,7 @@ import (
 	"soloflow.invalid/soloflow.git/engine"
 	"soloflow.invalid/soloflow.git/engine/proc"
 	"soloflow.invalid/soloflow.git/internal/repo"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
 // A learner takes in finished workflows, each once. Memory and evolution are the two.
@@ -129,6 +130,9 @@ func (a *App) learn(ctx context.Context, l learner, patience time.Duration) (don
 		}
 		if time.Since(began) < quickBatch {
 			batch = min(2*batch, maxBatch)
+		}
+		if taken > few {
+			sqlite.GiveWay()
 		}
 	}
 }

@@ -5,18 +5,18 @@ import (
 	"time"
 )
 
-// A long job holds the write lock for about a turn at a time, and then leaves it
-// for a pause that is longer than the others' wait between tries.
-const (
-	turn  = 15 * time.Millisecond
-	pause = 2 * time.Millisecond
-)
+// turn is about how long a long job holds the write lock at a time.
+const turn = 15 * time.Millisecond
+
+// GiveWay lets other writers in between two transactions of a long job. It pauses
+// for longer than they wait between tries.
+func GiveWay() { time.Sleep(2 * time.Millisecond) }
 
 // WriteInTurns does a job that is too long to keep other writers waiting for. It
 // runs f in one transaction after another, until f says that it is done. Each time,
 // f should do some of the work, and then more for as long as hasTime is true.
 func (db *DB) WriteInTurns(ctx context.Context, f func(tx *Tx, hasTime func() bool) (done bool, err error)) error {
-	for done := false; ; time.Sleep(pause) {
+	for done := false; ; GiveWay() {
 		err := db.Write(ctx, func(tx *Tx) (err error) {
 			start := time.Now()
 			done, err = f(tx, func() bool { return time.Since(start) < turn })
