@@ -1,7 +1,7 @@
 // Package evolution turns the work that agents keep repeating into proposals
 // for skills, and keeps score of the skills that were made.
 //
-// It stores only what cannot be derived: marked spans, finished workflows,
+// It stores only what cannot be derived: marks, finished workflows,
 // dismissals and installed skills. Patterns are mined afresh from the sketches
 // that a caller passes in, so it holds no copy of any session. A routine is
 // known by its steps and not by its name, so a dismissal or an installed skill

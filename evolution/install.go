@@ -59,7 +59,7 @@ func (s *Skill) count(occurrences []mine.Occurrence) {
 // what a person agreed to is what gets written.
 type Draft struct {
 	Routine Routine
-	Files   []skill.File
+	Files   skill.Files
 	// Mark is kept with the skill, if the routine is a session that nothing else marks.
 	Mark *Mark
 }

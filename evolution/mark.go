@@ -110,7 +110,7 @@ func (m Mark) session(sketches []*mine.Sketch) (best string) {
 			case move.Role == mine.Marking && around.holds(move.Start):
 				bonus[s.Session] |= setIt
 			case move.Role == mine.Working && during.holds(move.Start):
-				if work[s.Session]++; work[s.Session] == 1 && (s.Dir == "" || Nested(s.Dir, m.Dir)) {
+				if work[s.Session]++; work[s.Session] == 1 && (s.Dir == "" || nested(s.Dir, m.Dir)) {
 					bonus[s.Session] |= nearby
 				}
 			}
@@ -125,7 +125,22 @@ func (m Mark) session(sketches []*mine.Sketch) (best string) {
 	return best
 }
 
-// Nested reports whether two folders are the same, or one is below the other.
-func Nested(a, b string) bool {
+// LastSession returns the caller's own session, if it is known to have used a tool,
+// or else the one that worked most recently in or around dir. It may be empty.
+func LastSession(sketches []*mine.Sketch, own, dir string) (id string) {
+	var latest int64
+	for _, s := range sketches {
+		if s.Session == own {
+			return own
+		}
+		if at := s.Moves[len(s.Moves)-1].Start; at > latest && nested(s.Dir, dir) {
+			id, latest = s.Session, at
+		}
+	}
+	return id
+}
+
+// nested reports whether two folders are the same, or one is below the other.
+func nested(a, b string) bool {
 	return repo.Within(a, b) || repo.Within(b, a)
 }

@@ -1,14 +1,12 @@
 package evolution
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"soloflow.invalid/soloflow.git/evolution/mine"
 	"soloflow.invalid/soloflow.git/internal/fault"
@@ -85,16 +83,16 @@ func (s *Store) Survey(ctx context.Context, sketches []*mine.Sketch, extra ...Ma
 		v.Routines = append(v.Routines, Routine{Pattern: p})
 	}
 	slices.SortStableFunc(v.Routines, func(a, b Routine) int { return mine.Compare(a.Pattern, b.Pattern) })
-	v.settle(dismissals)
+	v.identify(dismissals)
 	return v, nil
 }
 
-// settle gives each routine its state, its evidence and a name that no other has.
-func (v *Survey) settle(dismissals []dismissal) {
+// identify gives each routine its state, its evidence and a name that no other has.
+func (v *Survey) identify(dismissals []dismissal) {
 	taken := map[string]bool{"soloflow": true}
 	for i := range v.Routines {
 		r := &v.Routines[i]
-		r.Description, r.Evidence, r.State = describe(r.Pattern), evidenceOf(r.Pattern), Seen
+		r.Description, r.Evidence, r.State = description(r.Pattern), evidenceOf(r.Pattern), Seen
 		if r.Worthwhile {
 			r.State = Proposed
 		}
@@ -172,35 +170,4 @@ func (v Survey) MarkedBy(m Mark) (Routine, bool) {
 		return Routine{}, false
 	}
 	return v.Routines[i], true
-}
-
-// describe says what a routine does and when to use it, in the language in which
-// it is asked for. The steps come first, since Hermes shows only 60 letters.
-func describe(p mine.Pattern) string {
-	const maxNamed = 8
-	var keys, quoted []string
-	for _, step := range p.Steps {
-		if !step.Optional() && !slices.Contains(keys, step.Key) {
-			keys = append(keys, step.Key)
-		}
-	}
-	if len(keys) > maxNamed {
-		keys = slices.Replace(keys, maxNamed/2, len(keys)-maxNamed/2, "…")
-	}
-	if p.Label != mine.Slug(p.Label) { // it says more than the name does
-		quoted = append(quoted, "“"+p.Label+"”")
-	}
-	for _, trigger := range p.Triggers {
-		quoted = append(quoted, "“"+trigger+"”")
-	}
-	projects := p.Projects()
-	steps, where := strings.Join(keys, " → "), strings.Join(projects[:min(len(projects), 3)], ", ")
-	asked := strings.Join(quoted, ", ")
-	switch {
-	case strings.ContainsFunc(asked, func(r rune) bool { return unicode.Is(unicode.Hangul, r) }):
-		return fmt.Sprintf("%s 순서로 진행합니다. %s에서 이런 요청을 받으면 사용하세요: %s", steps, cmp.Or(where, "프로젝트"), asked)
-	case asked != "":
-		return fmt.Sprintf("Steps: %s. Use in %s for requests such as %s.", steps, cmp.Or(where, "the project"), asked)
-	}
-	return fmt.Sprintf("Steps: %s. Use in %s when the user asks for them.", steps, cmp.Or(where, "the project"))
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"soloflow.invalid/soloflow.git/evolution/mine"
 	"soloflow.invalid/soloflow.git/internal/redact"
@@ -138,6 +139,20 @@ func workflowRoutines(tx *sqlite.Tx) (_ []Routine, observed int, err error) {
 	return routines, observed, nil
 }
 
+// withDefaults leaves a definition only the inputs that can serve as defaults, and
+// makes the others null. The last run's text, or a number that varied, would do that
+// run's work again, such as releasing its version.
+func withDefaults(definition json.RawMessage, runs []Workflow) json.RawMessage {
+	for name, value := range gjson.GetBytes(definition, "inputs").ForEach {
+		path := "inputs." + gjson.Escape(name.Str)
+		differs := func(w Workflow) bool { return gjson.GetBytes(w.Definition, path).Raw != value.Raw }
+		if value.Type == gjson.String || strings.Contains(value.Raw, redact.Mask) || slices.ContainsFunc(runs, differs) {
+			definition, _ = sjson.SetBytes(definition, path, nil) // the path is there
+		}
+	}
+	return definition
+}
+
 // workflowRoutine describes runs of one shape, with the steps in the order of the latest.
 func workflowRoutine(shape string, runs []Workflow) Routine {
 	latest := runs[len(runs)-1].Definition
@@ -159,7 +174,7 @@ func workflowRoutine(shape string, runs []Workflow) Routine {
 			turns[i].Calls = append(turns[i].Calls, call)
 		}
 	}
-	r := Routine{Pattern: mine.Align(turns), Definition: latest}
+	r := Routine{Pattern: mine.Align(turns), Definition: withDefaults(latest, runs)}
 	r.Keys, r.Name = []string{"workflow " + shape}, cmp.Or(mine.Slug(gjson.GetBytes(latest, "name").Str), "workflow")
 	for i, step := range steps {
 		r.Steps[i].Key = cmp.Or(step.Get("name").Str, step.Get("id").Str)

@@ -31,15 +31,15 @@ func (a address) isOutcome() bool { return a&outcomeBit != 0 }
 
 func (a address) project() int64 { return int64(a >> projectShift) }
 
-// span returns the first and the last address of a project.
-func span(project int64) (first, last address) {
+// addressesOf returns the first and the last address of a project.
+func addressesOf(project int64) (first, last address) {
 	return address(project << projectShift), address((project+1)<<projectShift - 1)
 }
 
 // allocate returns the address for a new memory: the next in its thread, or the
 // start of a new one. A thread that outgrows its positions goes on as another.
 func allocate(tx *sqlite.Tx, project int64, m Memory) (address, error) {
-	first, _ := span(project)
+	first, _ := addressesOf(project)
 	if m.Runs > 0 {
 		first |= outcomeBit
 	}

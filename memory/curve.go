@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// FadedBelow is the retention under which a memory leaves briefs.
-	FadedBelow = 0.1
+	// fadedBelow is the retention under which a memory leaves briefs.
+	fadedBelow = 0.1
 
 	// Stabilities, in days. An unused note fades after 32 days, a fact after 207.
 	noteStability = 14
@@ -43,8 +43,8 @@ func (c Curve) used(now time.Time) Curve {
 	return Curve{Base: 1, Stability: min(c.Stability*(1+gain), maxStability), UsedAt: now}
 }
 
-// fadesAt returns when retention reaches [FadedBelow].
+// fadesAt returns when retention reaches [fadedBelow].
 func (c Curve) fadesAt() time.Time {
-	days := c.Stability * max(math.Log(c.Base/FadedBelow), 0)
+	days := c.Stability * max(math.Log(c.Base/fadedBelow), 0)
 	return c.UsedAt.Add(time.Duration(days * float64(day)))
 }

@@ -69,7 +69,7 @@ func (ix *index) holders(keyword string) []address {
 	return ix.list(`memory_words WHERE rowid BETWEEN ?1 AND ?2 AND memory_words MATCH ?3`, match)
 }
 
-// list returns the addresses in a source, whose first two parameters are a project's span.
+// list returns the addresses in a source, whose first two parameters are a project's first and last addresses.
 func (ix *index) list(source string, args ...any) (all []address) {
 	for _, p := range ix.projects {
 		if ix.err != nil || p.size == 0 {
@@ -77,7 +77,7 @@ func (ix *index) list(source string, args ...any) (all []address) {
 		}
 		// They come as one text, since crossing into Go for a row costs more than finding it.
 		var offsets string
-		first, last := span(p.number)
+		first, last := addressesOf(p.number)
 		ix.err = ix.tx.Row(`SELECT coalesce(group_concat(rowid - ?1), '') FROM `+source, append([]any{first, last}, args...)...).Scan(&offsets)
 		all = slices.Grow(all, strings.Count(offsets, ",")+1)
 		for offset := range strings.SplitSeq(offsets, ",") {

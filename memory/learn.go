@@ -14,7 +14,7 @@ const (
 	// and at least twice as often as it has failed.
 	templateRuns = 3
 	// maxDefinition leaves room in a line of an export for the rest of a memory.
-	maxDefinition = MaxLine / 2
+	maxDefinition = maxLine / 2
 	// outcomeBase is the retention of something that nobody asked to have remembered.
 	outcomeBase = 0.5
 )
@@ -61,7 +61,7 @@ func (s *Store) Learn(ctx context.Context, after int64, outcomes []Outcome) erro
 		}
 		episodes[i].latest = o
 		episodes[i].runs++
-		episodes[i].inputs = settle(episodes[i].inputs, o.Inputs)
+		episodes[i].inputs = agreedInputs(episodes[i].inputs, o.Inputs)
 	}
 	return s.db.Write(ctx, func(tx *sqlite.Tx) error {
 		var cursor int64
@@ -95,7 +95,7 @@ func (e episode) store(tx *sqlite.Tx) error {
 	}
 	if old != nil {
 		m.Tier, m.Pinned, m.Uses, m.Definition, m.Runs = old.Tier, old.Pinned, old.Uses, old.Definition, old.Runs+e.runs
-		m.Curve, m.Inputs = old.Curve.used(o.At), settle(old.Inputs, decodeInputs(e.inputs))
+		m.Curve, m.Inputs = old.Curve.used(o.At), agreedInputs(old.Inputs, decodeInputs(e.inputs))
 	}
 	m.Text = o.describe(m.Runs)
 	m.digest = digestOf(m.Text)
@@ -127,24 +127,24 @@ func (e episode) review(tx *sqlite.Tx) error {
 	return update(tx, *m)
 }
 
-// settle returns the latest inputs as defaults for a template. Only a value
+// agreedInputs returns the latest inputs as defaults for a template. Only a value
 // that every run had is one: last time's version number would be wrong next
 // time. The others, and secrets, become null, which makes them required.
-func settle(earlier string, latest map[string]json.RawMessage) string {
+func agreedInputs(earlier string, latest map[string]json.RawMessage) string {
 	const longest = 1 << 10
 	if len(latest) == 0 {
 		return ""
 	}
-	before, settled := decodeInputs(earlier), map[string]json.RawMessage{}
+	before, agreed := decodeInputs(earlier), map[string]json.RawMessage{}
 	for name, value := range latest {
 		alone, _ := json.Marshal(map[string]json.RawMessage{name: value}) // its name can give a secret away
 		then, _ := json.Marshal(map[string]json.RawMessage{name: before[name]})
 		if len(alone) > longest || !bytes.Equal(redact.JSON(alone), alone) || earlier != "" && !bytes.Equal(then, alone) {
 			value = nil
 		}
-		settled[name] = value
+		agreed[name] = value
 	}
-	encoded, _ := json.Marshal(settled)
+	encoded, _ := json.Marshal(agreed)
 	return string(encoded)
 }
 

@@ -42,5 +42,5 @@ func (s *Store) List(ctx context.Context, q Query) ([]Match, error) {
 // Strongest returns the notes of [Store.List] that have not faded.
 func (s *Store) Strongest(ctx context.Context, q Query, now time.Time) ([]Match, error) {
 	all, err := s.List(ctx, q)
-	return slices.DeleteFunc(all, func(m Match) bool { return m.Runs > 0 || m.Retention(now) < FadedBelow }), err
+	return slices.DeleteFunc(all, func(m Match) bool { return m.Runs > 0 || m.Retention(now) < fadedBelow }), err
 }

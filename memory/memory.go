@@ -18,8 +18,8 @@ import (
 
 // Limits, in bytes.
 const (
-	MaxText = 16 << 10
-	MaxName = 200 // of a key or a thread
+	maxText = 16 << 10
+	maxName = 200 // of a key or a thread
 )
 
 // promotingUses is how often an episodic memory is used before it is semantic.
@@ -116,8 +116,8 @@ type Note struct {
 
 // memory returns n as a fresh memory, checked and masked.
 func (n Note) memory(now time.Time) (Memory, error) {
-	if len(n.Text) > MaxText {
-		return Memory{}, fault.New(fault.Invalid, "the text has %d bytes, and a memory holds up to %d", len(n.Text), MaxText).
+	if len(n.Text) > maxText {
+		return Memory{}, fault.New(fault.Invalid, "the text has %d bytes, and a memory holds up to %d", len(n.Text), maxText).
 			WithHint("remember one fact at a time, or the path of the file that holds the rest")
 	}
 	m := Memory{
@@ -192,8 +192,8 @@ func cleanText(text string) string {
 }
 
 func cleanName(field, name string) (string, error) {
-	if len(name) > MaxName {
-		return "", fault.New(fault.Invalid, "the %s has %d bytes, and may have up to %d", field, len(name), MaxName).
+	if len(name) > maxName {
+		return "", fault.New(fault.Invalid, "the %s has %d bytes, and may have up to %d", field, len(name), maxName).
 			WithHint("use a short name, such as db-port")
 	}
 	if name = norm.NFC.String(cleanText(name)); strings.ContainsFunc(name, unicode.IsControl) {

@@ -94,7 +94,7 @@ func FuzzSearch(z *testing.F) {
 	f := newFixture(z)
 	z.Fuzz(func(t *testing.T, text string) {
 		f.t = t
-		if _, _, err := f.Remember(t.Context(), Note{Project: shop, Key: "k", Thread: "t", Text: text}, f.now); err != nil && len(text) <= MaxText && cleanText(text) != "" {
+		if _, _, err := f.Remember(t.Context(), Note{Project: shop, Key: "k", Thread: "t", Text: text}, f.now); err != nil && len(text) <= maxText && cleanText(text) != "" {
 			t.Fatal(err)
 		}
 		for _, m := range f.matches(Query{Project: shop, Text: text, Limit: 3}) {

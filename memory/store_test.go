@@ -130,7 +130,7 @@ func TestCurve(t *testing.T) {
 				t.Fatalf("retention after %g days is %g, want %g", days, got, want)
 			}
 		}
-		if got := c.Retention(c.fadesAt()); math.Abs(got-FadedBelow) > 1e-6 {
+		if got := c.Retention(c.fadesAt()); math.Abs(got-fadedBelow) > 1e-6 {
 			t.Fatalf("it fades at a retention of %g", got)
 		}
 		days := rapid.Float64Range(0, 5000).Draw(t, "days")
@@ -266,8 +266,8 @@ func TestBadNotesAreRefused(t *testing.T) {
 	f := newFixture(t)
 	for want, n := range map[string]Note{
 		"text is missing":   {Text: " \n"},
-		"holds up to 16384": {Text: strings.Repeat("x", MaxText+1)},
-		"up to 200":         {Text: "x", Key: strings.Repeat("k", MaxName+1)},
+		"holds up to 16384": {Text: strings.Repeat("x", maxText+1)},
+		"up to 200":         {Text: "x", Key: strings.Repeat("k", maxName+1)},
 		"control character": {Text: "x", Key: "a\nb"},
 		"no memory has":     {Key: "absent", Pin: new(true)},
 	} {

@@ -20,8 +20,8 @@ import (
 
 // The limits of an import, in bytes.
 const (
-	MaxLine   = 1 << 20
-	MaxImport = 512 << 20
+	maxLine   = 1 << 20
+	maxImport = 512 << 20
 )
 
 // Export writes a project's memories and the global ones as JSON Lines, which
@@ -104,11 +104,11 @@ func readLines(r io.Reader, project string, now time.Time) ([]Memory, error) {
 		return fault.New(fault.Invalid, "line %d: %w; nothing was imported", number, err).WithHint("%s", fault.HintOf(err))
 	}
 	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(nil, MaxLine)
+	scanner.Buffer(nil, maxLine)
 	for scanner.Scan() {
 		number++
-		if size += len(scanner.Bytes()) + 1; size > MaxImport {
-			return nil, refuse(fault.New(fault.Invalid, "an import holds up to %d MB", MaxImport>>20).WithHint("split the file"))
+		if size += len(scanner.Bytes()) + 1; size > maxImport {
+			return nil, refuse(fault.New(fault.Invalid, "an import holds up to %d MB", maxImport>>20).WithHint("split the file"))
 		}
 		raw := bytes.TrimSpace(scanner.Bytes())
 		if len(raw) == 0 {
@@ -133,7 +133,7 @@ func readLines(r io.Reader, project string, now time.Time) ([]Memory, error) {
 	}
 	if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
 		number++
-		return nil, refuse(fault.New(fault.Invalid, "a line holds up to %d MB", MaxLine>>20).WithHint(lineHint))
+		return nil, refuse(fault.New(fault.Invalid, "a line holds up to %d MB", maxLine>>20).WithHint(lineHint))
 	} else if err != nil {
 		return nil, fault.New(fault.Invalid, "cannot read the import: %w", err).WithHint("give a file of JSON Lines")
 	}

@@ -95,7 +95,7 @@ func TestABadLineIsNamedAndNothingIsStored(t *testing.T) {
 		`{"text":"x","stability":-1}`:       "stability is -1",
 		`{"text":"x","project":"shop"}`:     "absolute path",
 		"{\"text\":\"caf\xe9\"}":            "not UTF-8",
-		strings.Repeat("[", MaxLine+1):      "up to 1 MB",
+		strings.Repeat("[", maxLine+1):      "up to 1 MB",
 		`{"text":"x","definition":"steps"}`: "not an object",
 	} {
 		_, err := f.Import(t.Context(), strings.NewReader(`{"text":"good"}`+"\n\n"+line), shop, f.now)

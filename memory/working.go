@@ -15,9 +15,9 @@ import (
 
 // The bounds of one caller's working tier.
 const (
-	WorkingEntries = 100
-	WorkingTokens  = 8000
-	WorkingIdle    = 30 * time.Minute
+	workingEntries = 100
+	workingTokens  = 8000
+	workingIdle    = 30 * time.Minute
 )
 
 const sessionPrefix = "session:"
@@ -29,12 +29,12 @@ type Sessions struct {
 	byCaller map[string]*Session
 }
 
-// Of returns a caller's session, which is a new one after [WorkingIdle] without a call.
+// Of returns a caller's session, which is a new one after [workingIdle] without a call.
 func (s *Sessions) Of(caller string, now time.Time) *Session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now = now.Round(0) // the monotonic clock stands still while a laptop sleeps
-	maps.DeleteFunc(s.byCaller, func(_ string, other *Session) bool { return now.Sub(other.active) >= WorkingIdle })
+	maps.DeleteFunc(s.byCaller, func(_ string, other *Session) bool { return now.Sub(other.active) >= workingIdle })
 	if s.byCaller == nil {
 		s.byCaller = map[string]*Session{}
 	}
@@ -62,8 +62,8 @@ func (s *Session) Remember(n Note, now time.Time) (m Memory, change Change, evic
 	if m, err = n.memory(now); err != nil {
 		return m, "", nil, err
 	}
-	if tokens := tokenize.Estimate(m.Text); tokens > WorkingTokens {
-		return m, "", nil, fault.New(fault.Invalid, "the text has about %d tokens, and working memory holds %d", tokens, WorkingTokens).
+	if tokens := tokenize.Estimate(m.Text); tokens > workingTokens {
+		return m, "", nil, fault.New(fault.Invalid, "the text has about %d tokens, and working memory holds %d", tokens, workingTokens).
 			WithHint("shorten it, or use the tier episodic")
 	}
 	m.Tier, change = Working, Added
@@ -78,7 +78,7 @@ func (s *Session) Remember(n Note, now time.Time) (m Memory, change Change, evic
 	s.memories = slices.Insert(s.memories, 0, m)
 	tokens := 0
 	for i, held := range s.memories {
-		if tokens += tokenize.Estimate(held.Text); tokens > WorkingTokens || i >= WorkingEntries {
+		if tokens += tokenize.Estimate(held.Text); tokens > workingTokens || i >= workingEntries {
 			evicted = append(evicted, held.Key)
 		}
 	}

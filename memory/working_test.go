@@ -19,7 +19,7 @@ func hold(t *testing.T, s *Session, key, text string) (evicted string) {
 func TestWorkingMemoryEvictsWhatWasUsedLongestAgo(t *testing.T) {
 	t.Parallel()
 	var s Session
-	for i := range WorkingEntries {
+	for i := range workingEntries {
 		expect(t, "evicted while there is room", hold(t, &s, fmt.Sprint("k", i), fmt.Sprint("entry ", i)), "")
 	}
 	s.Use("k0")
@@ -27,7 +27,7 @@ func TestWorkingMemoryEvictsWhatWasUsedLongestAgo(t *testing.T) {
 	expect(t, "found by word", keys(s.Search("which parser?")), "new")
 
 	s = Session{}
-	large := strings.Repeat("word ", WorkingTokens/3)
+	large := strings.Repeat("word ", workingTokens/3)
 	hold(t, &s, "a", large)
 	hold(t, &s, "b", large)
 	expect(t, "evicted by tokens", hold(t, &s, "c", large), "a")
@@ -40,8 +40,8 @@ func TestEachCallerHasASessionUntilItIdles(t *testing.T) {
 	hold(t, sessions.Of("one", now), "plan", "Fix the parser")
 	expect(t, "another caller", keys(sessions.Of("two", now).Search("")), "")
 	for range 3 {
-		now = now.Add(WorkingIdle - time.Second)
+		now = now.Add(workingIdle - time.Second)
 		expect(t, "while active", keys(sessions.Of("one", now).Search("")), "plan")
 	}
-	expect(t, "after idling", keys(sessions.Of("one", now.Add(WorkingIdle)).Search("")), "")
+	expect(t, "after idling", keys(sessions.Of("one", now.Add(workingIdle)).Search("")), "")
 }

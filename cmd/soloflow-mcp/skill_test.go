@@ -217,6 +217,27 @@ func TestSkillFromRepeatedWorkflows(t *testing.T) {
 	}
 }
 
+func TestASkillKeepsNoValueOfTheLastWorkflowAndNoMask(t *testing.T) {
+	t.Parallel()
+	h, token := newHome(t), "ghp_"+strings.Repeat("a1B2", 9)
+	h.Write("merge.yaml", `{name: merge-pr, inputs: {pr: 1, tries: 3}, steps: [{id: a, value: "${{ inputs.pr }} of ${{ inputs.tries }}"},
+		{id: b, env: {API_TOKEN: `+token+`}, run: "echo $API_TOKEN > used"}]}`)
+	h.Write("leaky.yaml", `{name: leaky, steps: [{id: a, value: 1}, {id: b, run: "true", check: "test -n `+token+`"}]}`)
+	for _, pr := range []string{"11", "12", "13"} {
+		h.OK("run", "merge.yaml", "--input", "pr="+pr)
+		h.OK("run", "leaky.yaml")
+	}
+	expectText(t, h.Run("skill", "generate", "leaky").Stderr, `check of the step "b" holds a secret`)
+	expectText(t, h.OK("skill", "generate", "merge-pr", "--yes"), "--input pr=PR", "!tries")
+	expectText(t, h.Run("run", "merge-pr", "--input", "pr=14").Stderr, "API_TOKEN")
+	h.Env = append(h.Env, "API_TOKEN=fresh")
+	if h.Run("run", "merge-pr").Status == 0 {
+		t.Error("it ran with the last run's number")
+	}
+	h.OK("run", "merge-pr", "--input", "pr=14")
+	expectText(t, h.Read("used"), "fresh")
+}
+
 func TestSkillDismissAndClear(t *testing.T) {
 	t.Parallel()
 	h := packingHome(t)

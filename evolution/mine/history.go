@@ -151,8 +151,8 @@ func (h *history) demoteInnerLoop() {
 		}
 	}
 	for _, a := range h.actions {
-		if everyday[a.features[keyed]] && a.risk == "" {
-			a.class = chore
+		if everyday[a.features[keyed]] && (a.risk == "" || a.risk == Unknown) {
+			a.class, a.risk = chore, ""
 		}
 	}
 }

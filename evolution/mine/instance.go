@@ -184,52 +184,6 @@ func shellFields(c command) []field {
 	return fields
 }
 
-// runsCode reports whether expanding a word could run a variable's value.
-func runsCode(word *syntax.Word) (found bool) {
-	syntax.Walk(word, func(node syntax.Node) bool {
-		switch node.(type) {
-		case *syntax.ArithmExp:
-			found = true
-		case *syntax.CmdSubst, *syntax.ProcSubst:
-			found = found || strings.Count(source(node), "$") > 1
-		}
-		return !found
-	})
-	return found
-}
-
-// readsCode reports whether a program would take its code from standard input.
-func readsCode(program string, args []string) bool {
-	return (isInterpreter(program) || isDatabaseClient(program) || program == "ssh") &&
-		len(operands(args)) < 2 && !slices.ContainsFunc(args, func(arg string) bool { return isCodeFlag(arg) || arg == "-f" })
-}
-
-// isEvaluated reports whether program treats the last of args as code.
-func isEvaluated(program string, args []string) bool {
-	last, before := args[len(args)-1], args[:len(args)-1]
-	switch {
-	case among(program, "eval watch trap let source . parallel"):
-		return true
-	case program == "ssh":
-		return len(operands(before)) > 0
-	case among(program, "sed awk gawk jq yq"):
-		return !isFlag(last) && (!slices.ContainsFunc(before, func(arg string) bool { return arg != "" && !isFlag(arg) }) || slices.Contains(before, "-e"))
-	case strings.Contains(last, " ") && (len(before) == 0 || !isMessageFlag(before[len(before)-1])):
-		// A phrase after `exec`, `--cmd` or the like is a command for something else.
-		setting, _, _ := strings.Cut(last, "=")
-		if isDatabaseClient(program) || slices.ContainsFunc(splitWords(program+" "+strings.Join(before, " ")+" "+setting), func(word string) bool {
-			return among(word, "exec execute eval cmd command commands shell script ssh tmux query sql")
-		}) {
-			return true
-		}
-	}
-	// `docker run image sh -c …` has its interpreter among the arguments.
-	interprets := isInterpreter(program) || isDatabaseClient(program) || among(program, "su osascript expect") ||
-		slices.ContainsFunc(before, func(arg string) bool { return isInterpreter(programName(arg)) })
-	return len(before) > 0 && (interprets && isCodeFlag(before[len(before)-1]) || before[len(before)-1] == "--command") ||
-		strings.HasPrefix(last, "--command=") || strings.HasPrefix(last, "--eval=")
-}
-
 // form tells instances with different flags or numbers of arguments apart.
 func (in *instance) form() string {
 	var b strings.Builder
@@ -237,45 +191,4 @@ func (in *instance) form() string {
 		b.WriteString(f.id + "\x00")
 	}
 	return b.String()
-}
-
-// text returns the step as it stands, after any calls to [field.set].
-func (in *instance) text() string {
-	switch in.call.Kind {
-	case Shell:
-		if len(in.command.body) == 0 {
-			return in.call.Arg
-		}
-		var text strings.Builder
-		for _, stmt := range in.command.setup {
-			text.WriteString(statement(stmt) + " && ")
-		}
-		for _, stmt := range in.command.body {
-			text.WriteString(statement(stmt) + "\n")
-		}
-		return strings.TrimSuffix(text.String(), "\n")
-	case Edit:
-		return "Edit " + in.fields[0].value
-	case Prompt:
-		return in.fields[0].value
-	default:
-		arguments := make([]string, len(in.fields))
-		for i, f := range in.fields {
-			if arguments[i] = f.value; f.label != "" {
-				arguments[i] = f.label + ": " + f.value
-			}
-		}
-		return strings.ReplaceAll(toolKey(in.call.Tool), " ", ".") + "(" + strings.Join(arguments, ", ") + ")"
-	}
-}
-
-func statement(stmt *syntax.Stmt) string {
-	return strings.TrimSpace(source(&syntax.File{Stmts: []*syntax.Stmt{stmt}}))
-}
-
-// set replaces a field with text, which in a shell step is source.
-func (f *field) set(text string) {
-	if f.value = text; f.word != nil {
-		f.word.Parts = []syntax.WordPart{&syntax.Lit{Value: text, ValuePos: f.word.Pos(), ValueEnd: f.word.End()}}
-	}
 }

@@ -152,7 +152,7 @@ func TestACdHoldsInOneShell(t *testing.T) {
 	for i := range turns {
 		turns[i].OneShell = true
 	}
-	want := []string{`cd "my web" && pod install`, `cd "my web" && cd .. && buf lint`, `cd "my web" && fastlane beta`, "buf push", "helm lint"}
+	want := []string{"cd 'my web' && pod install", "cd 'my web' && cd .. && buf lint", "cd 'my web' && fastlane beta", "buf push", "helm lint"}
 	if diff := cmp.Diff(want, texts(only(t, turns))); diff != "" {
 		t.Error(diff)
 	}
@@ -242,7 +242,7 @@ func TestRisks(t *testing.T) {
 	t.Parallel()
 	for want, lines := range map[mine.Risk][]string{
 		mine.Publishes: {
-			"git push origin main", "npm publish", "kubectl -n prod apply -f x", "./scripts/deploy.sh prod", "make release", "gh pr merge 4",
+			"git push origin main", "npm publish", "kubectl -n prod apply -f x", "./scripts/deploy.sh prod", "make release", "make build deploy", "gh pr merge 4",
 			"aws s3 sync . s3://b", "curl -X POST https://x.example", "rsync -a . host:/srv", "ssh web sudo systemctl restart app",
 			"mcp__slack__post_message hi", "mcp__jira__createIssue x", "cat x | kubectl apply -f -", "npx vercel --prod", "mkdocs gh-deploy",
 			"./gradlew publishBundle", "xcrun altool --upload-app -f a.ipa", "gsutil cp a gs://b", "bq load raw.events a.csv", "eas update --branch qa",
@@ -252,7 +252,14 @@ func TestRisks(t *testing.T) {
 			`psql -c "DROP TABLE x"`, "find . -name x -delete", "ls | xargs rm", "bin/rails db:drop", "mcp__s3__delete_object x",
 			"hdfs dfs -rm -r /out", "gsutil rm gs://b/a", "./gradlew flywayDrop", "./admin.sh users purge",
 		},
+		mine.Unknown: {
+			"./go.sh", "./run.sh", "bash scripts/doit.sh prod", "python tools/sync_all.py", "bin/frob 1", "make prod", "make build prod", "npm run golive",
+			"just staging", "./build-and-go.sh", "ssh web ./go.sh", "go run ./cmd/backfill", "./go.sh | tee log", "alembic upgrade head",
+			"python manage.py migrate", "bin/rails db:migrate", "flyway migrate", "./gradlew toStaging",
+		},
 		"": {
+			"./scripts/smoke.sh qa", "python scripts/gen_docs.py", "make dist", "make all", "npm run dev", "npm run build:web", "./go.sh --dry-run", "ffmpeg -i a.mov a.mp4",
+			"/usr/bin/convert a b", "python manage.py makemigrations", "npm outdated", "./node_modules/.bin/tsc",
 			"git tag v1", "terraform plan", "kubectl rollout status x", "npm publish --dry-run", "docker compose down", "git stash push",
 			"cargo build --release", "git reset HEAD x", "dotnet restore", "mcp__github__get_release x", `git commit -m "delete and push"`,
 			"./gradlew assembleRelease", "./gradlew bundleRelease", "hdfs dfs -ls /out", "xcrun simctl boot x", "levelc --release a.lvl",
@@ -262,6 +269,16 @@ func TestRisks(t *testing.T) {
 			if got := alone(line).Risk; got != want {
 				t.Errorf("%s: risk is %q, want %q", line, got, want)
 			}
+		}
+	}
+}
+
+func TestAScriptThatFollowsEveryEditHasNoRisk(t *testing.T) {
+	t.Parallel()
+	for runs, want := range map[int]mine.Risk{5: mine.Unknown, 25: ""} {
+		p := only(t, history(slices.Repeat([][]string{{"Edit src/a.go", "./t.sh"}}, runs)...))
+		if got := p.Steps[1].Risk; got != want {
+			t.Errorf("after %d runs its risk is %q, want %q", runs, got, want)
 		}
 	}
 }

@@ -3,49 +3,10 @@ package mine
 import (
 	"cmp"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
-
-	"soloflow.invalid/soloflow.git/internal/prose"
-	"soloflow.invalid/soloflow.git/internal/redact"
 )
-
-const (
-	maxLine     = 120 // letters of an error, an example or a request
-	maxTriggers = 3
-)
-
-// opening returns as much of a text as is worth reading, masked.
-func opening(text string) string {
-	text = redact.Text(text)
-	return text[:min(len(text), 8*maxLine)]
-}
-
-// clip returns text on one line, masked and cut to [maxLine] letters.
-func clip(text string) string { return prose.Cut(prose.OneLine(opening(text)), maxLine) }
-
-// headline returns the line of a call's output that says what went wrong, if it failed.
-func (call Call) headline() string {
-	if !call.Failed {
-		return ""
-	}
-	first := ""
-	for line := range strings.Lines(redact.Text(call.Error)) {
-		lower := strings.ToLower(strings.TrimSpace(line))
-		switch {
-		case lower == "" || strings.HasPrefix(lower, "exit code"):
-		case strings.Contains(lower, "err") || strings.Contains(lower, "fail") || strings.Contains(lower, "fatal"):
-			return clip(line)
-		case first == "":
-			first = line
-		}
-	}
-	return cmp.Or(clip(first), "It failed")
-}
 
 // triggers picks the requests that say most about a routine: those whose words
 // recur in the others. A "yes, go on" shares little, and a long one is diluted.
@@ -175,84 +136,4 @@ func leadingStep(c *cluster) (lead string, others []string) {
 		others = append(others, s.action.key)
 	}
 	return lead, others
-}
-
-// Slug returns text as a name that every client accepts for a skill: at most 64
-// lower-case ASCII letters, digits and single hyphens. It may be empty.
-func Slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	slug := strings.ReplaceAll(strings.Join(words, "-"), "ultrathink", "ultra-think") // a word that Claude Code obeys
-	return strings.TrimRight(slug[:min(len(slug), 64)], "-")
-}
-
-func isMessageFlag(flag string) bool {
-	return among(flag, "-m -am --message --title --body --notes")
-}
-
-var valueKinds = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?P<version>v?\d+(?:\.\d+){1,2}(?:-.+)?)|(?P<date>\d{4}-\d\d(?:-\d\d)?|20\d{6})|(?P<number>\d+)|` +
-		`(?P<revision>[0-9a-f]{7,40})|(?P<environment>dev|development|qa|test|uat|stg|stage|staging|preview|sandbox|canary|prod|production)|` +
-		`(?P<url>https?://.*))$`)
-})
-
-// valueKind names the sort of value that text plainly is, if any.
-func valueKind(text string) string {
-	for i, group := range valueKinds().FindStringSubmatch(text) {
-		if i > 0 && group != "" {
-			return valueKinds().SubexpNames()[i]
-		}
-	}
-	return ""
-}
-
-// suggestName names a variable after one place where it stands, and ranks the evidence.
-func suggestName(v *variable, s *site, before string) (name string, rank int) {
-	kinds := map[string]int{}
-	for _, text := range v.values {
-		kinds[valueKind(text)]++
-	}
-	kind := ""
-	for k, n := range kinds {
-		if 2*n > len(v.values) {
-			kind = k
-		}
-	}
-	label := identifier(s.field.label)
-	if setting, ok := strings.CutSuffix(before, "="); ok {
-		label = identifier(setting[strings.LastIndexAny(setting, " ?&,=")+1:])
-	}
-	words := append([]string{""}, toolWords(s.action.key)...)
-	whole := before == "" || strings.HasSuffix(before, "=")
-	switch {
-	case v.Secret && strings.Contains(label, "_") || v.Secret && among(label, "token password pgpassword"):
-		return label, 2
-	case v.Secret:
-		return "secret", 1
-	case kind == "version" || kind == "date" || kind == "environment":
-		return kind, 6
-	case s.in.call.Kind == Tool && among(label, "id number key arg input") || s.in.call.Kind == Tool && label == "":
-		return cmp.Or(identifier(words[len(words)-1]), "id"), 5
-	case len(label) > 2 && whole && !isMessageFlag(s.field.label):
-		return label, 5
-	case isMessageFlag(s.field.label) && kind == "":
-		return cmp.Or(map[string]string{"--title": "title", "--body": "body"}[s.field.label], "message"), 4
-	case strings.HasSuffix(before, ":") && !strings.HasSuffix(before, "localhost:") && strings.HasPrefix(s.action.key, "docker"):
-		return "tag", 4
-	case isBranchWork(s.action.key) && kind == "":
-		return "branch", 3
-	case kind != "":
-		return kind, 3
-	case s.action.class == supporting && isInstallation(words[len(words)-1]):
-		return "package", 3
-	case path.Ext(v.values[s.model]) != "" && !strings.Contains(v.values[s.model], " "):
-		return "file", 2
-	}
-	return "name", 1
-}
-
-// identifier returns text as a name that expressions and shells both accept.
-func identifier(text string) string {
-	const maxName = 24
-	name := strings.ReplaceAll(strings.TrimLeft(Slug(text), "0123456789-"), "-", "_")
-	return strings.TrimRight(name[:min(len(name), maxName)], "_")
 }

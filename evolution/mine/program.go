@@ -30,6 +30,9 @@ func identify(args []string) action {
 		words, a.class = append(words, flag), telling
 	}
 	a.key = strings.Join(words, " ")
+	if a.risk == "" && a.class != looking && isOpaque(args[0], words, rest) {
+		a.risk = Unknown
+	}
 	if a.class != chore {
 		a.subjects = subjectsOf(rest)
 	}

@@ -82,14 +82,6 @@ func quotedValue(part syntax.WordPart) string {
 	return code + `"` + source(part) + `"` + code
 }
 
-// quote returns text as one shell word.
-func quote(text string) string {
-	if isPlain(text) && text != "" {
-		return text
-	}
-	return `"` + escape(text) + `"`
-}
-
 // escape makes text literal between double quotes.
 func escape(text string) string {
 	if !strings.ContainsAny(text, "\\\"$`") {

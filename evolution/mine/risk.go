@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -12,16 +13,15 @@ type Risk string
 const (
 	Publishes Risk = "publishes" // others will see the result
 	Destroys  Risk = "destroys"  // something cannot be had back
+	Unknown   Risk = "unknown"   // a script, a task or a migration, which could do either
 )
 
 // inspections are the words of a command that only looks.
 const inspections = "status list get view describe check"
 
 func worse(a, b Risk) Risk {
-	if a == Destroys || b == "" {
-		return a
-	}
-	return b
+	order := []Risk{"", Unknown, Publishes, Destroys}
+	return order[max(slices.Index(order, a), slices.Index(order, b))]
 }
 
 // riskOf judges a command by its program and subcommand, then by its other arguments.
@@ -31,6 +31,9 @@ func riskOf(key, args []string) Risk {
 	words = append(words, slices.DeleteFunc(toolWords(strings.Join(key, " ")), func(word string) bool { return word == "release" })...)
 	if _, known := subcommandDepth(program); !known && len(key) == 1 {
 		words = append(words, impliedTask(args)...)
+	}
+	for _, target := range laterTargets(program, args) {
+		words = append(words, splitWords(target)...)
 	}
 	says := func(list string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
@@ -42,7 +45,7 @@ func riskOf(key, args []string) Risk {
 		return slices.ContainsFunc(splitWords(strings.Join(args, " ")), func(word string) bool { return among(word, list) })
 	}
 	switch {
-	case isReader(program) && !given("-delete rm"), given("--dry-run --dry-run=client --dryrun"), says(inspections) && !says("deploy publish"):
+	case isReader(program) && !given("-delete rm"), isDryRun(args), says(inspections) && !says("deploy publish"):
 		return ""
 	case says("rm rmdir rb shred delete destroy drop dropdb prune purge wipe truncate uninstall terminate flush flushall flushdb reset "+
 		"rollback downgrade restore mkfs dd unpublish") && (program != "git" || given("--hard") || says("restore")) && program != "dotnet",
@@ -61,6 +64,48 @@ func riskOf(key, args []string) Risk {
 		return Publishes
 	}
 	return ""
+}
+
+func isDryRun(args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return among(arg, "--dry-run --dry-run=client --dryrun") })
+}
+
+// laterTargets returns the targets after the first, as in `make build deploy`.
+func laterTargets(program string, args []string) []string {
+	if program != "make" {
+		return nil
+	}
+	return slices.DeleteFunc(operands(args), func(arg string) bool { return !isName(arg) })
+}
+
+// isOpaque reports whether a command runs code that the project itself defines, under
+// a name that does not rule out a risk. `./go.sh` may deploy, and a person who is
+// asked needlessly loses less than one who was not asked. word is how the program was called.
+func isOpaque(word string, key, args []string) bool {
+	program, task := key[0], key[1:]
+	names := laterTargets(program, args)
+	switch {
+	case runsTasks(key):
+		names = append(names, strings.TrimPrefix(strings.Join(task, " "), "run "))
+		names = slices.DeleteFunc(names, isEverydayTask)
+	case slices.Contains(task, "migrate") || program == "alembic" && slices.Contains(task, "upgrade"):
+		names = append(names, strings.Join(task, " "))
+	case !isToolchain(program) && !isChecker(program) && isProjectFile(word):
+		names = append(names, strings.Join(append([]string{strings.TrimSuffix(program, path.Ext(program))}, task...), " "))
+	}
+	return !isDryRun(args) && slices.ContainsFunc(names, func(name string) bool { return !soundsHarmless(toolWords(name)) })
+}
+
+// isProjectFile reports whether a program is named by a path or as a script, and is not the system's.
+func isProjectFile(word string) bool {
+	system := slices.ContainsFunc([]string{"/bin/", "/sbin/", "/usr/", "/opt/homebrew/"}, func(folder string) bool { return strings.HasPrefix(word, folder) })
+	return !system && (strings.Contains(word, "/") || isScript(word))
+}
+
+// soundsHarmless reports whether a name says that it does one thing, which stays on this machine.
+func soundsHarmless(words []string) bool {
+	return len(words) == 0 || !slices.Contains(words, "and") && !slices.Contains(words, "then") &&
+		(isLocalWork(words[0]) || isLocalWork(words[len(words)-1]))
 }
 
 // impliedTask returns the words that may say what an unknown program is to do, where no

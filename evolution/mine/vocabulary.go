@@ -69,7 +69,21 @@ func isToolchain(program string) bool {
 		"rake rails sbt bazel cmake zig composer bundle pip uv poetry manage.py artisan turbo nx pytest jest vitest")
 }
 
-func isScript(program string) bool { return among(path.Ext(program), ".sh .py .js .ts") }
+func isScript(program string) bool {
+	return among(path.Ext(program), ".sh .bash .py .js .mjs .cjs .ts .rb .pl .php .ps1")
+}
+
+// runsTasks reports whether the words after a program name a task that a project can define.
+func runsTasks(key []string) bool {
+	return among(key[0], "make just task rake gradle gradlew rails manage.py artisan turbo") ||
+		len(key) > 2 && isGroup(key[0], "run") && key[1] == "run"
+}
+
+// isLocalWork reports whether a word names work that only checks, or makes files.
+func isLocalWork(word string) bool {
+	return isVerification(word) || among(word, inspections) || among(word, "build assemble bundle compile dist pack package gen generate codegen "+
+		"makemigrations render format fmt typecheck vet bench benchmark coverage e2e docs bump changelog clean")
+}
 
 // isEverydayTask reports whether a task, such as "run test:unit", is to build, test or tidy.
 func isEverydayTask(task string) bool {
@@ -168,4 +182,8 @@ func isWorkbench(word string) bool {
 // isVerification reports whether a word names a step that tells if the work succeeded.
 func isVerification(word string) bool {
 	return among(word, "test tests pytest jest vitest check checks verify validate status smoke health healthz lint watch")
+}
+
+func isMessageFlag(flag string) bool {
+	return among(flag, "-m -am --message --title --body --notes")
 }

@@ -71,8 +71,8 @@ func fenced(language, text string) string {
 	return fence + language + "\n" + text + "\n" + fence
 }
 
-// span returns text as code within a line.
-func span(text string) string {
+// inlineCode returns text as code within a line.
+func inlineCode(text string) string {
 	text = oneLine(text)
 	if strings.Contains(text, "`") || strings.HasSuffix(text, "!") {
 		text = " " + text + " "

@@ -25,7 +25,7 @@ func (s Skill) pages() []File {
 	var p, reference page
 	fmt.Fprintf(&p, "---\nname: %s\ndescription: %s\nmetadata:\n  generated-by: soloflow\n---\n", scalar(s.Name), scalar(s.Description))
 	p.paragraph("# %s", s.Name)
-	p.paragraph("This is how the user does it, learned from %s in %s.", prose.Counted(len(s.Occurrences), "run"), spans(s.Projects()))
+	p.paragraph("This is how the user does it, learned from %s in %s.", prose.Counted(len(s.Occurrences), "run"), inlineCodes(s.Projects()))
 	if len(s.Triggers) > 0 {
 		p.paragraph("## When to use it\n\nFor requests like these:\n")
 		for _, trigger := range s.Triggers {
@@ -68,7 +68,7 @@ func (s Skill) writeParameters(p *page) {
 		if parameter.Secret {
 			fmt.Fprintf(p, "- `%s`: a secret. Use the environment variable `%s`, and never print it.\n", parameter.Name, parameter.Variable())
 		} else {
-			fmt.Fprintf(p, "- `%s`: has been %s\n", parameter.Name, spans(parameter.Examples))
+			fmt.Fprintf(p, "- `%s`: has been %s\n", parameter.Name, inlineCodes(parameter.Examples))
 		}
 	}
 }
@@ -82,7 +82,7 @@ func writeStep(p, reference *page, number int, step mine.Step) {
 		notes += fmt.Sprintf(" **This %s: get the user's yes first.**", consequence(step.Risk))
 	}
 	if step.Kind == mine.Edit && isInert(step.Text) {
-		p.paragraph("%d. Edit %s.%s", number, span(strings.TrimPrefix(step.Text, "Edit ")), notes)
+		p.paragraph("%d. Edit %s.%s", number, inlineCode(strings.TrimPrefix(step.Text, "Edit ")), notes)
 		return
 	}
 	verb, language := "Do this", "text"
@@ -90,12 +90,12 @@ func writeStep(p, reference *page, number int, step mine.Step) {
 	case mine.Shell:
 		verb, language = "Run", "sh"
 	case mine.Tool:
-		verb = "Call " + span(step.Tool)
+		verb = "Call " + inlineCode(step.Tool)
 	default:
 	}
 	block := fenced(language, step.Text)
 	if !isInert(block) || len(block) > maxInline {
-		p.paragraph("%d. %s (%s), exactly as under “Step %d” in `%s`.%s", number, verb, span(step.Key), number, stepsPage, notes)
+		p.paragraph("%d. %s (%s), exactly as under “Step %d” in `%s`.%s", number, verb, inlineCode(step.Key), number, stepsPage, notes)
 		reference.paragraph("## Step %d\n\n%s", number, printable(block))
 		return
 	}
@@ -108,10 +108,14 @@ func writeStep(p, reference *page, number int, step mine.Step) {
 }
 
 func consequence(risk mine.Risk) string {
-	if risk == mine.Destroys {
+	switch risk {
+	case mine.Destroys:
 		return "cannot be undone"
+	case mine.Publishes:
+		return "is seen by others"
+	default:
+		return "could publish or destroy something, for all that its name says"
 	}
-	return "is seen by others"
 }
 
 func (s Skill) writeFailures(p *page) {
@@ -123,9 +127,9 @@ func (s Skill) writeFailures(p *page) {
 		for _, f := range step.Failures {
 			outcome := "It was left there."
 			if f.Fix != "" {
-				outcome = "It worked after: " + span(f.Fix)
+				outcome = "It worked after: " + inlineCode(f.Fix)
 			}
-			fmt.Fprintf(p, "- Step %d: %s. %s\n", i+1, span(f.Error), outcome)
+			fmt.Fprintf(p, "- Step %d: %s. %s\n", i+1, inlineCode(f.Error), outcome)
 		}
 	}
 }
@@ -139,13 +143,13 @@ func (s Skill) writeCheck(p *page) {
 	if s.Steps[last].Checks {
 		check = "The work is done only when step %d (%s) passes."
 	}
-	p.paragraph("## Check\n\n"+check+" Stop at a step that fails, and tell the user which steps ran.", last+1, span(s.Steps[last].Key))
+	p.paragraph("## Check\n\n"+check+" Stop at a step that fails, and tell the user which steps ran.", last+1, inlineCode(s.Steps[last].Key))
 }
 
-func spans(texts []string) string {
+func inlineCodes(texts []string) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
-		quoted[i] = span(text)
+		quoted[i] = inlineCode(text)
 	}
 	return strings.Join(quoted, ", ")
 }

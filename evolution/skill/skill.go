@@ -24,13 +24,13 @@ type Skill struct {
 	mine.Pattern
 	Description string
 	// Definition, if set, is a workflow that has the pattern's steps in order.
-	// The template is then that workflow, with the parameters as inputs.
+	// The template is then that workflow, with the parameters as inputs. An input that is null has no default.
 	Definition json.RawMessage
 }
 
 // Places are the folders to render for.
 type Places struct {
-	Skills    []string // where agents look for skills
+	Skills    []string // where agents look for skills; at least one
 	Templates string
 	Plugins   string // Hermes's, or empty
 	// Executable and Data tell the plugin which SoloFlow to run.
@@ -45,9 +45,17 @@ type File struct {
 	Owns string
 }
 
-// Render returns a skill's files. The first is its template, and the second, if
-// there is any place for one, a SKILL.md.
-func Render(s Skill, places Places) ([]File, error) {
+// Files are all the files of one skill.
+type Files []File
+
+// Template returns the workflow.
+func (f Files) Template() File { return f[0] }
+
+// Page returns the SKILL.md in the first of the places for skills.
+func (f Files) Page() File { return f[1] }
+
+// Render returns a skill's files.
+func Render(s Skill, places Places) (Files, error) {
 	if s.Name == "" || mine.Slug(s.Name) != s.Name {
 		return nil, fault.New(fault.Invalid, "%q cannot name a skill", s.Name)
 	}
@@ -57,7 +65,7 @@ func Render(s Skill, places Places) ([]File, error) {
 		return nil, err
 	}
 	templatePath := filepath.Join(places.Templates, s.Name+".yaml")
-	files := []File{{Path: templatePath, Content: template}}
+	files := Files{{Path: templatePath, Content: template}}
 	add := func(parent string, contents []File) {
 		folder := filepath.Join(parent, s.Name)
 		for _, f := range contents {
@@ -91,7 +99,7 @@ func (s Skill) requiredInputs() []string {
 		}
 	}
 	for name, value := range gjson.GetBytes(s.Definition, "inputs").ForEach {
-		if value.Type == gjson.String && !slices.Contains(names, name.Str) {
+		if value.Type == gjson.Null && !slices.Contains(names, name.Str) {
 			names = append(names, name.Str)
 		}
 	}

@@ -94,6 +94,15 @@ func singleQuoted(text string) string {
 	return "'" + strings.ReplaceAll(strings.ReplaceAll(text, "\x00", ""), "'", `'\''`) + "'"
 }
 
+func TestAScriptWhoseNameSaysNothingNeedsAnApproval(t *testing.T) {
+	t.Parallel()
+	steps := []string{"./scripts/gen_assets.sh", "./go.sh"}
+	plan := compile(t, t.TempDir(), render(t, learn(steps, steps))["template"])
+	if got := plan.Steps; got[0].Approval != "" || !strings.Contains(got[1].Approval, "./go.sh") {
+		t.Errorf("the approvals are %q and %q", got[0].Approval, got[1].Approval)
+	}
+}
+
 func TestTextFromLogsStaysText(t *testing.T) {
 	t.Parallel()
 	// These are the clients' own patterns, as their documentation and source give them.

@@ -13,7 +13,9 @@ import (
 
 	"soloflow.invalid/soloflow.git/evolution/mine"
 	"soloflow.invalid/soloflow.git/internal/document"
+	"soloflow.invalid/soloflow.git/internal/fault"
 	"soloflow.invalid/soloflow.git/internal/redact"
+	"soloflow.invalid/soloflow.git/internal/shell"
 )
 
 // object is a definition or one of its steps.
@@ -48,7 +50,9 @@ func (s Skill) template() (string, error) {
 		if err := decoder.Decode(&definition); err != nil {
 			return "", err
 		}
-		b.adapt(definition)
+		if err := b.adapt(definition); err != nil {
+			return "", err
+		}
 	}
 	definition["name"], definition["description"] = s.Name, s.Description
 	if len(b.inputs) > 0 {
@@ -120,15 +124,10 @@ func after(prepared, step mine.Step) mine.Step {
 }
 
 // adapt puts parameters and approvals into a workflow, and leaves the rest as it was.
-func (b *builder) adapt(definition object) {
+func (b *builder) adapt(definition object) error {
 	b.variables, _ = definition["requires_env"].([]any)
 	inputs, _ := definition["inputs"].(map[string]any)
-	for name, value := range inputs {
-		if _, isText := value.(string); isText {
-			value = nil // as a default, the last run's value would release its version again
-		}
-		b.inputs[name] = value
-	}
+	maps.Copy(b.inputs, inputs)
 	steps := definition["steps"].([]any)
 	for i, step := range b.Steps {
 		fields := object(steps[i].(map[string]any))
@@ -142,6 +141,39 @@ func (b *builder) adapt(definition object) {
 			b.work(fields, step)
 		}
 		b.gate(fields, step)
+		if err := b.unmask(fields); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unmask takes a step's masked variables from the environment. Anywhere else that
+// the engine acts on, a mask would be run in place of the secret.
+func (b *builder) unmask(fields object) error {
+	isMasked := func(value any) bool { return strings.Contains(fmt.Sprint(value), redact.Mask) }
+	env, _ := fields["env"].(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		if isMasked(env[name]) {
+			delete(env, name)
+			b.require(name)
+		}
+	}
+	if len(env) == 0 {
+		delete(fields, "env")
+	}
+	for _, field := range []string{"run", "check", "value", "when", "for_each"} {
+		if isMasked(fields[field]) {
+			return fault.New(fault.Invalid, "the %s of the step %q holds a secret, which a skill cannot keep", field, fields["id"]).
+				WithHint("pass it through the step's env, and run the workflow again")
+		}
+	}
+	return nil
+}
+
+func (b *builder) require(variable string) {
+	if !slices.Contains(b.variables, any(variable)) {
+		b.variables = append(b.variables, variable)
 	}
 }
 
@@ -156,7 +188,7 @@ func (b *builder) work(fields object, step mine.Step) {
 		}
 		for _, name := range step.Uses {
 			if p := b.parameter(name); p.Secret {
-				b.reference(p)
+				b.require(p.Variable())
 			} else {
 				env[p.Variable()] = b.reference(p)
 			}
@@ -204,9 +236,7 @@ func (b *builder) fill(text string, names []string) string {
 func (b *builder) reference(p mine.Parameter) string {
 	switch {
 	case p.Secret:
-		if !slices.Contains(b.variables, any(p.Variable())) {
-			b.variables = append(b.variables, p.Variable())
-		}
+		b.require(p.Variable())
 		return "$" + p.Variable()
 	case p.Required:
 		b.inputs[p.Name] = nil
@@ -232,5 +262,5 @@ func portable(command string) string {
 	if !needsBash {
 		return command
 	}
-	return "bash -c '" + strings.ReplaceAll(command, "'", `'\''`) + "'"
+	return shell.Line("bash", "-c", command)
 }

@@ -86,7 +86,7 @@ func (a *App) Remember(ctx context.Context, caller Caller, r RememberRequest) (R
 	)
 	switch {
 	case tier != memory.Working:
-		if caller.Client != "" {
+		if !caller.Person() {
 			note.Thread = session.Thread
 		}
 		if held, ok := session.Use(note.Key); ok && note.Text == "" && note.Places() {
@@ -95,7 +95,7 @@ func (a *App) Remember(ctx context.Context, caller Caller, r RememberRequest) (R
 		if m, change, err = store.Remember(ctx, note, now); err == nil {
 			session.Forget(m.Key) // it would hide the new text
 		}
-	case caller.Client == "":
+	case caller.Person():
 		err = fault.New(fault.Invalid, "working memory ends with its process, so this command would lose it at once").
 			WithHint("leave out --tier, or use episodic or semantic")
 	case r.Pin != nil && *r.Pin || scope == memory.Global:

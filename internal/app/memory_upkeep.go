@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"soloflow.invalid/soloflow.git/engine/policy"
+	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/memory"
 )
 
@@ -38,9 +39,9 @@ func (a *App) Consolidate(ctx context.Context) (MemoryStats, error) {
 	return a.MemoryStats(ctx)
 }
 
-// ExportMemories writes the memories of this project and the global scope as
-// JSON Lines, or those of every project. It returns how many it left out.
-func (a *App) ExportMemories(ctx context.Context, w io.Writer, everyProject bool) (leftOut int, err error) {
+// ExportMemories writes the memories of the project in dir, which may be gone, and of
+// the global scope as JSON Lines, or those of every project. It returns how many it left out.
+func (a *App) ExportMemories(ctx context.Context, w io.Writer, dir string, everyProject bool) (leftOut int, err error) {
 	store, err := a.memoriesFor(ctx, policy.Read)
 	if err != nil {
 		return 0, err
@@ -49,7 +50,7 @@ func (a *App) ExportMemories(ctx context.Context, w io.Writer, everyProject bool
 	if err := a.learnAll(ctx, episodes(store)); err != nil {
 		a.Env.Log.Warn().Err(err).Msg("the latest workflows are missing from the export")
 	}
-	return store.Export(ctx, w, a.project(), everyProject)
+	return store.Export(ctx, w, repo.Of(a.Env.Path(dir)).Root, everyProject)
 }
 
 // ImportMemories stores what [App.ExportMemories] or another program wrote.

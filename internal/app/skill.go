@@ -138,7 +138,7 @@ func (a *App) endSpan(ctx context.Context, caller Caller, r SkillRequest) (Skill
 	if err != nil {
 		return SkillResult{}, err
 	}
-	survey, err := o.store.Survey(ctx, o.sketches)
+	survey, err := a.mine(ctx, o)
 	routine, ok := survey.MarkedBy(mark)
 	if !ok {
 		return SkillResult{Name: mark.Name, Next: skillCall(caller, "queue", ""), Message: "The span is closed, but no agent's log shows a command, " +
@@ -227,8 +227,10 @@ func installedSkills(skills []evolution.Skill) ([]InstalledSkill, error) {
 // skillCall returns the call, or the command, that does an action.
 func skillCall(caller Caller, action, name string) string {
 	switch {
-	case caller.Client == "":
-		return join("soloflow-mcp skill "+action, name)
+	case caller.Person() && name == "":
+		return command("skill", action)
+	case caller.Person():
+		return command("skill", action, name)
 	case name == "":
 		return fmt.Sprintf(`soloflow_skill {"action":%q}`, action)
 	}

@@ -21,12 +21,12 @@ func (a *App) draftSkill(ctx context.Context, caller Caller, r SkillRequest) (Sk
 	}
 	var marks []evolution.Mark
 	if r.Session != "" {
-		if r.Session, err = a.findSession(ctx, o, r.Session); err != nil {
+		if r.Session, err = a.findSession(ctx, caller, o, r.Session); err != nil {
 			return SkillResult{}, err
 		}
 		marks = append(marks, evolution.Mark{Name: r.Name, Dir: a.project(), Session: r.Session, Ended: a.Env.Now()})
 	}
-	survey, err := o.store.Survey(ctx, o.sketches, marks...)
+	survey, err := a.mine(ctx, o, marks...)
 	if err != nil {
 		return SkillResult{}, err
 	}
@@ -44,7 +44,7 @@ func (a *App) draftSkill(ctx context.Context, caller Caller, r SkillRequest) (Sk
 	if err != nil {
 		return SkillResult{}, err
 	}
-	if path := a.templatePath(draft.Routine.Name); path != "" && path != draft.Files[0].Path {
+	if path := a.templatePaths()[draft.Routine.Name]; path != "" && path != draft.Files.Template().Path {
 		return SkillResult{}, fault.New(fault.Conflict, "the template %s has that name", path).WithHint("give the skill another name with rename")
 	}
 	if len(marks) > 0 {
@@ -55,18 +55,18 @@ func (a *App) draftSkill(ctx context.Context, caller Caller, r SkillRequest) (Sk
 	files, err := o.store.Preview(ctx, draft)
 	result := draftResult(draft, files)
 	result.Draft, result.Next = &draft, generateCommand(r)
-	if result.Message = "This is a preview: nothing is installed."; caller.Client != "" {
+	if result.Message = "This is a preview: nothing is installed."; !caller.Person() {
 		result.Message += " Show it to the user, who can install it by running next in a terminal."
 	}
 	return result, err
 }
 
-func (a *App) findSession(ctx context.Context, o observation, id string) (string, error) {
+func (a *App) findSession(ctx context.Context, caller Caller, o observation, id string) (string, error) {
 	if !strings.EqualFold(id, "last") && !strings.EqualFold(id, "current") {
 		h, err := o.index.History(ctx, id)
 		return h.ID, err
 	}
-	if id = o.lastSession(a.project()); id == "" {
+	if id = evolution.LastSession(o.sketches, caller.Thread, a.project()); id == "" {
 		return "", fault.New(fault.NotFound, "no session has used a tool in %s", a.project()).WithHint("give a session's id, which recall shows")
 	}
 	return id, nil
@@ -83,7 +83,7 @@ func (a *App) skillPlaces() skill.Places {
 func draftResult(d evolution.Draft, files []skill.Change) SkillResult {
 	return SkillResult{
 		Action: "generate", Name: d.Routine.Name, Proposal: new(newProposal(d.Routine)), Installed: new(false),
-		Template: d.Files[0].Content, Preview: d.Files[1].Content, Files: files,
+		Template: d.Files.Template().Content, Preview: d.Files.Page().Content, Files: files,
 	}
 }
 

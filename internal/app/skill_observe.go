@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"soloflow.invalid/soloflow.git/engine/flow"
@@ -12,7 +13,6 @@ import (
 	"soloflow.invalid/soloflow.git/internal/document"
 	"soloflow.invalid/soloflow.git/internal/prose"
 	"soloflow.invalid/soloflow.git/recall"
-	"soloflow.invalid/soloflow.git/recall/logs"
 )
 
 func (a *App) skillStore(ctx context.Context) (*evolution.Store, error) {
@@ -74,78 +74,37 @@ func (a *App) observe(ctx context.Context, caller Caller, opts recall.SyncOption
 	if o.status.Pending > 0 {
 		o.backlog = join(o.backlog, "Still reading "+prose.Counted(o.status.Pending, "older log")+"; ask again in a moment.")
 	}
-	batches, err := recall.Derive(ctx, o.index, recall.Derivation[[]*mine.Sketch]{Edition: mine.Edition(), Make: sketchWork, Read: mine.Decode})
-	o.sketches = slices.Concat(batches...)
+	o.sketches, err = sketchesOf(ctx, o.index)
 	return o, err
 }
 
-func sketchWork(work []recall.Work) []byte {
-	turns := make([]mine.Turn, len(work))
-	for i, w := range work {
-		turns[i] = mine.Turn{
-			Session: w.Session, Project: w.Project, Dir: w.Dir, Request: w.Request, Calls: minedCalls(w.Calls),
-			OneShell: (w.Agent == "claude" || w.Agent == "hermes") && w.Request != "", // a sub-agent starts afresh each time
-		}
-	}
-	return mine.Encode(mine.Sketches(turns))
-}
-
+// survey observes, and mines what it saw.
 func (a *App) survey(ctx context.Context, caller Caller, opts recall.SyncOptions) (observation, evolution.Survey, error) {
 	o, err := a.observe(ctx, caller, opts)
 	if err != nil {
 		return o, evolution.Survey{}, err
 	}
-	survey, err := o.store.Survey(ctx, o.sketches)
-	for i, r := range survey.Routines {
-		if r.State == evolution.Proposed && r.Definition != nil && a.templatePath(r.Name) != "" {
-			survey.Routines[i].State = evolution.Seen // the user has kept it already
-		}
-	}
+	survey, err := a.mine(ctx, o)
 	return o, survey, err
 }
 
-// templatePath returns the file that a template's name leads to, if any.
-func (a *App) templatePath(name string) string {
-	for _, entry := range a.library().Entries() {
-		if strings.EqualFold(entry.Name, name) {
-			return entry.Path
+// mine surveys an observation. Extra marks count as if stored.
+func (a *App) mine(ctx context.Context, o observation, extra ...evolution.Mark) (evolution.Survey, error) {
+	survey, err := o.store.Survey(ctx, o.sketches, extra...)
+	templates := sync.OnceValue(a.templatePaths)
+	for i, r := range survey.Routines {
+		if r.State == evolution.Proposed && r.Definition != nil && templates()[r.Name] != "" {
+			survey.Routines[i].State = evolution.Seen // the user has kept it already
 		}
 	}
-	return ""
+	return survey, err
 }
 
-func minedCalls(logged []logs.Call) []mine.Call {
-	calls := make([]mine.Call, 0, len(logged))
-	for _, c := range logged {
-		call := mine.Call{
-			Kind: mine.Read, Tool: c.Tool, Arg: c.Input, Start: c.Start.Time(), End: c.End.Time(), Failed: !c.OK, Error: c.Failure,
-		}
-		switch {
-		case c.Kind == logs.Plan, c.Pending != "" && !c.OK && c.Kind != logs.MCP: // bookkeeping, or with no outcome yet
-			continue
-		case c.Kind == logs.Shell:
-			call.Kind = mine.Shell
-		case c.Kind == logs.MCP, c.Kind == logs.Other:
-			call.Kind = mine.Tool
-		case c.Kind == logs.Edit: // one patch can change several files
-			for path := range strings.Lines(c.Input) {
-				call.Kind, call.Arg = mine.Edit, strings.TrimSpace(path)
-				calls = append(calls, call)
-			}
-			continue
-		}
-		calls = append(calls, call)
+// templatePaths returns the file that each template's name, in lower case, leads to.
+func (a *App) templatePaths() map[string]string {
+	paths := map[string]string{}
+	for _, entry := range slices.Backward(a.library().Entries()) {
+		paths[strings.ToLower(entry.Name)] = entry.Path
 	}
-	return calls
-}
-
-// lastSession returns the session that worked most recently in or around dir, if any.
-func (o observation) lastSession(dir string) (id string) {
-	var latest int64
-	for _, s := range o.sketches {
-		if at := s.Moves[len(s.Moves)-1].Start; at > latest && evolution.Nested(s.Dir, dir) {
-			id, latest = s.Session, at
-		}
-	}
-	return id
+	return paths
 }

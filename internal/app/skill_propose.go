@@ -114,6 +114,9 @@ func (a *App) Propose(ctx context.Context, caller Caller, r ProposeRequest) (Pro
 	case len(shown) < len(proposed):
 		result.Note = join(result.Note, fmt.Sprintf("These are %d of %d; raise limit for the rest.", len(shown), len(proposed)))
 	}
+	if len(shown) > 0 && caller.Person() {
+		result.Next = skillCall(caller, "generate", shown[0].Name)
+	}
 	return result, nil
 }
 
@@ -124,11 +127,14 @@ func (a *App) inProject(routines []evolution.Routine, sketches []*mine.Sketch, p
 	}
 	isIt := func(name string) bool { return strings.EqualFold(name, project) }
 	routines = slices.DeleteFunc(routines, func(r evolution.Routine) bool { return !slices.ContainsFunc(r.Projects(), isIt) })
+	if len(routines) > 0 || len(sketches) == 0 {
+		return routines, nil
+	}
 	var known []string
 	for _, s := range sketches {
 		known = append(known, s.Project)
 	}
-	if slices.Sort(known); len(routines) == 0 && len(known) > 0 && !slices.ContainsFunc(known, isIt) {
+	if slices.Sort(known); !slices.ContainsFunc(known, isIt) {
 		return nil, fault.New(fault.NotFound, "no session is in a project called %q", project).WithHint("%s", fault.Suggest(project, slices.Compact(known)))
 	}
 	return routines, nil

@@ -209,6 +209,7 @@ func (c *cli) printMemoryStats(s app.MemoryStats, err error) error {
 
 func (c *cli) memoryExport() *cobra.Command {
 	var all bool
+	var dir string
 	cmd := &cobra.Command{
 		Use:   "export",
 		Short: "Print this project's memories and the global ones as JSON Lines",
@@ -216,7 +217,7 @@ func (c *cli) memoryExport() *cobra.Command {
   soloflow-mcp memory export --all > backup.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			leftOut, err := c.app.ExportMemories(cmd.Context(), c.stdout, all)
+			leftOut, err := c.app.ExportMemories(cmd.Context(), c.stdout, dir, all)
 			if err == nil && leftOut > 0 {
 				fmt.Fprintf(c.stderr, "Left out: %d in other projects. Add --all for a full backup.\n", leftOut)
 			}
@@ -224,6 +225,7 @@ func (c *cli) memoryExport() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "export every project, naming the folder of each")
+	cmd.Flags().StringVar(&dir, "project", ".", "the project's `FOLDER`, such as where it was before it moved")
 	return cmd
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"soloflow.invalid/soloflow.git/evolution/mine"
 	"soloflow.invalid/soloflow.git/evolution/skill"
 	"soloflow.invalid/soloflow.git/internal/app"
 	"soloflow.invalid/soloflow.git/internal/prose"
@@ -33,7 +34,7 @@ To save one after a single time, put begin and end around it, or generate it fro
 		c.skillAction("queue", "Show the proposals that wait for a decision"),
 		c.skillAction("skills", "Show the generated skills, scored with their later uses"),
 		c.skillAction("status", "Count what has been observed"),
-		c.skillAction("clear", "Discard observations and proposals; skills and recall's index stay"),
+		c.skillClear(),
 		c.skillRemove(),
 	)
 	return []*cobra.Command{c.proposeCommand(), cmd}
@@ -52,9 +53,6 @@ func (c *cli) proposeCommand() *cobra.Command {
 			result, err := c.app.Propose(cmd.Context(), app.Caller{}, r)
 			if indexed(); err != nil {
 				return err
-			}
-			if len(result.Proposals) > 0 {
-				result.Next = "soloflow-mcp skill generate " + result.Proposals[0].Name
 			}
 			return c.print(result, func(p *page) {
 				for _, proposal := range result.Proposals {
@@ -101,6 +99,20 @@ func (c *cli) skill(cmd *cobra.Command, args []string, r app.SkillRequest) (resu
 	defer indexed()
 	r.Sync.Progress = show
 	return c.app.Skill(cmd.Context(), app.Caller{}, r)
+}
+
+// skillClear asks only at a terminal, so that scripts and the Hermes plugin need no --yes.
+func (c *cli) skillClear() *cobra.Command {
+	cmd := c.skillAction("clear", "Discard observations and proposals; skills and recall's index stay")
+	yes, run := cmd.Flags().Bool("yes", false, "do not ask"), cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		const question = "No work from before now will be mined again. Go ahead?"
+		if err := c.confirm(cmd.Context(), question, *yes || c.json || !isTerminal(c.stdin)); err != nil {
+			return err
+		}
+		return run(cmd, args)
+	}
+	return cmd
 }
 
 func (c *cli) skillGenerate() *cobra.Command {
@@ -206,7 +218,9 @@ func (p *page) proposal(r app.Proposal) {
 		if step.Optional {
 			notes += "  (optional)"
 		}
-		if step.Risk != "" {
+		if step.Risk == mine.Unknown {
+			notes += "  (effect unknown)"
+		} else if step.Risk != "" {
 			notes += "  (" + string(step.Risk) + ")"
 		}
 		p.line("  %d. %s%s", i+1, oneLine(step.Text), yellow.of(notes))

@@ -176,6 +176,7 @@ export const korean = new Map(
     reusability: "재사용성",
     publishes: "외부에 공개",
     destroys: "되돌릴 수 없음",
+    unknown: "영향 알 수 없음",
   }),
 );
 

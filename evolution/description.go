@@ -1,0 +1,42 @@
+package evolution
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"soloflow.invalid/soloflow.git/evolution/mine"
+)
+
+// description says what a routine does and when to use it, in the language in which
+// it is asked for. The steps come first, since Hermes shows only 60 letters.
+func description(p mine.Pattern) string {
+	const maxNamed = 8
+	var keys, quoted []string
+	for _, step := range p.Steps {
+		if !step.Optional() && !slices.Contains(keys, step.Key) {
+			keys = append(keys, step.Key)
+		}
+	}
+	if len(keys) > maxNamed {
+		keys = slices.Replace(keys, maxNamed/2, len(keys)-maxNamed/2, "…")
+	}
+	if p.Label != mine.Slug(p.Label) { // it says more than the name does
+		quoted = append(quoted, "“"+p.Label+"”")
+	}
+	for _, trigger := range p.Triggers {
+		quoted = append(quoted, "“"+trigger+"”")
+	}
+	projects := p.Projects()
+	steps, where := strings.Join(keys, " → "), strings.Join(projects[:min(len(projects), 3)], ", ")
+	asked := strings.Join(quoted, ", ")
+	switch {
+	case strings.ContainsFunc(asked, func(r rune) bool { return unicode.Is(unicode.Hangul, r) }):
+		return fmt.Sprintf("%s 순서로 진행합니다. %s에서 이런 요청을 받으면 사용하세요: %s", steps, cmp.Or(where, "프로젝트"), asked)
+	case asked != "":
+		return fmt.Sprintf("Steps: %s. Use in %s for requests such as %s.", steps, cmp.Or(where, "the project"), asked)
+	}
+	return fmt.Sprintf("Steps: %s. Use in %s when the user asks for them.", steps, cmp.Or(where, "the project"))
+}

@@ -1,0 +1,54 @@
+package mine
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// runsCode reports whether expanding a word could run a variable's value.
+func runsCode(word *syntax.Word) (found bool) {
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.ArithmExp:
+			found = true
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			found = found || strings.Count(source(node), "$") > 1
+		}
+		return !found
+	})
+	return found
+}
+
+// readsCode reports whether a program would take its code from standard input.
+func readsCode(program string, args []string) bool {
+	return (isInterpreter(program) || isDatabaseClient(program) || program == "ssh") &&
+		len(operands(args)) < 2 && !slices.ContainsFunc(args, func(arg string) bool { return isCodeFlag(arg) || arg == "-f" })
+}
+
+// isEvaluated reports whether program treats the last of args as code.
+func isEvaluated(program string, args []string) bool {
+	last, before := args[len(args)-1], args[:len(args)-1]
+	switch {
+	case among(program, "eval watch trap let source . parallel"):
+		return true
+	case program == "ssh":
+		return len(operands(before)) > 0
+	case among(program, "sed awk gawk jq yq"):
+		return !isFlag(last) && (!slices.ContainsFunc(before, func(arg string) bool { return arg != "" && !isFlag(arg) }) || slices.Contains(before, "-e"))
+	case strings.Contains(last, " ") && (len(before) == 0 || !isMessageFlag(before[len(before)-1])):
+		// A phrase after `exec`, `--cmd` or the like is a command for something else.
+		setting, _, _ := strings.Cut(last, "=")
+		if isDatabaseClient(program) || slices.ContainsFunc(splitWords(program+" "+strings.Join(before, " ")+" "+setting), func(word string) bool {
+			return among(word, "exec execute eval cmd command commands shell script ssh tmux query sql")
+		}) {
+			return true
+		}
+	}
+	// `docker run image sh -c …` has its interpreter among the arguments.
+	interprets := isInterpreter(program) || isDatabaseClient(program) || among(program, "su osascript expect") ||
+		slices.ContainsFunc(before, func(arg string) bool { return isInterpreter(programName(arg)) })
+	return len(before) > 0 && (interprets && isCodeFlag(before[len(before)-1]) || before[len(before)-1] == "--command") ||
+		strings.HasPrefix(last, "--command=") || strings.HasPrefix(last, "--eval=")
+}

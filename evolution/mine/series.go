@@ -1,0 +1,110 @@
+package mine
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"soloflow.invalid/soloflow.git/internal/redact"
+)
+
+// series is the text in one place, by occurrence.
+type series map[int]string
+
+func (s series) varies() bool {
+	one := s.any()
+	for _, text := range s {
+		if text != one {
+			return true
+		}
+	}
+	return false
+}
+
+func (s series) any() string {
+	for _, text := range s {
+		return text
+	}
+	return ""
+}
+
+// atoms are the units in which values are compared, so that 1.2.0 and 1.3.0 share nothing.
+var atoms = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)\x00[^\x00]*\x00|` + regexp.QuoteMeta(redact.Mask) + `|\d{4}-\d\d(?:-\d\d)?\b|` +
+		`v?\d+(?:\.\d+)+(?:-(?:rc|alpha|beta)[.\d]*\d)?|[\pL\pN]+|.`)
+})
+
+func splitAtoms(text string) (all []string) {
+	for _, atom := range atoms().FindAllString(text, -1) {
+		if atom[0] == 'v' && strings.Contains(atom, ".") {
+			all, atom = append(all, "v"), atom[1:]
+		}
+		all = append(all, atom)
+	}
+	return all
+}
+
+// trimmed is a series without what its values have in common. If that is all, it has only a prefix.
+type trimmed struct {
+	prefix, suffix string
+	core           series
+}
+
+// trim takes off the atoms with which all values begin and end, leaving at least one.
+func trim(values series) trimmed {
+	if !values.varies() {
+		return trimmed{prefix: values.any()}
+	}
+	split, shortest := map[int][]string{}, maxLineBytes
+	var first []string
+	for i, text := range values {
+		first = splitAtoms(text)
+		split[i], shortest = first, min(shortest, len(first))
+	}
+	agree := func(at func([]string) string) bool {
+		for _, atoms := range split {
+			if at(atoms) != at(first) {
+				return false
+			}
+		}
+		return true
+	}
+	lead, tail := 0, 0
+	for lead < shortest-1 && agree(func(atoms []string) string { return atoms[lead] }) {
+		lead++
+	}
+	for lead+tail < shortest-1 && agree(func(atoms []string) string { return atoms[len(atoms)-1-tail] }) {
+		tail++
+	}
+	core := series{}
+	for i, atoms := range split {
+		core[i] = strings.Join(atoms[lead:len(atoms)-tail], "")
+	}
+	return trimmed{strings.Join(first[:lead], ""), strings.Join(first[len(first)-tail:], ""), core}
+}
+
+// cutOut finds a variable's value in each text, and returns what is on either side.
+func cutOut(texts, values series) (left, right series, ok bool) {
+	left, right = series{}, series{}
+	found := series{}
+	for i, text := range texts {
+		value, known := values[i]
+		if !known {
+			continue
+		}
+		if !strings.Contains(text, value) {
+			return nil, nil, false
+		}
+		whole, part := splitAtoms(text), splitAtoms(value)
+		at := 0
+		for at+len(part) <= len(whole) && !slices.Equal(whole[at:at+len(part)], part) {
+			at++
+		}
+		if len(part) == 0 || at+len(part) > len(whole) {
+			return nil, nil, false
+		}
+		left[i], found[i], right[i] = strings.Join(whole[:at], ""), value, strings.Join(whole[at+len(part):], "")
+	}
+	return left, right, found.varies()
+}
