@@ -6,6 +6,11 @@
 // A log's turns and its place are committed together, so after any crash the
 // index becomes what a fresh one would be. A turn counts once, however many
 // logs hold a copy. Text is masked on the way in and again on the way out.
+//
+// On its way in, a log is compared with the ledger (sync.go), read into rows
+// (read.go), and written with its session and its words (write.go). On the way
+// out, sessions are counted as tallies (tally.go, search.go), and only those that
+// are shown are described from the gists of their turns (report.go, next.go).
 package recall
 
 import (

@@ -1,15 +1,10 @@
 package recall
 
 import (
-	"cmp"
 	"context"
-	"database/sql"
-	"errors"
 	"slices"
 
-	"soloflow.invalid/soloflow.git/internal/repo"
 	"soloflow.invalid/soloflow.git/internal/sqlite"
-	"soloflow.invalid/soloflow.git/recall/logs"
 )
 
 // write commits readings together with the places where they ended.
@@ -79,13 +74,7 @@ func (x *Index) writeLog(tx *sqlite.Tx, r reading) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.Exec("DELETE FROM cursors WHERE source = ?", source); err != nil {
-		return err
-	}
-	// A reading goes on from the last turn, so it cannot if that one was forgotten.
-	err = tx.Exec("INSERT INTO cursors SELECT ?1, ?2 WHERE ?3 AND (SELECT coalesce(max(seq) + 1, 0) FROM turns WHERE source = ?1) = ?4",
-		source, log.Cursor, log.Cursor != nil, log.Kept+len(r.rows))
-	if err != nil {
+	if err := writeCursor(tx, source, log.Cursor, log.Kept+len(r.rows)); err != nil {
 		return err
 	}
 	err = tx.Exec(`
@@ -98,44 +87,11 @@ func (x *Index) writeLog(tx *sqlite.Tx, r reading) error {
 	return countOnce(tx, source, session, dropped)
 }
 
-// admit returns the row of a log's session, or zero if that must stay out of the index.
-func (x *Index) admit(tx *sqlite.Tx, agent string, log *logs.Log) (id int64, err error) {
-	key, forgotten := sessionKey(agent, log.Session), false
-	if err := tx.Row("SELECT EXISTS (SELECT 1 FROM forgotten WHERE key = ?)", key).Scan(&forgotten); forgotten || err != nil {
-		return 0, err
+// writeCursor stores where the reading of so many turns ended. The next goes on
+// from the last of them, so it cannot if that one was forgotten.
+func writeCursor(tx *sqlite.Tx, source int64, cursor []byte, turns int) error {
+	if err := tx.Exec("DELETE FROM cursors WHERE source = ?", source); err != nil || cursor == nil {
+		return err
 	}
-	var dir, title string
-	err = tx.Row("SELECT id, dir, title FROM sessions WHERE key = ?", key).Scan(&id, &dir, &title)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = tx.Row("INSERT INTO sessions (key, agent, name) VALUES (?, ?, ?) RETURNING id", key, agent, log.Session).Scan(&id)
-	}
-	if err != nil {
-		return 0, err
-	}
-	// The project is decided once: later, the worktree that tells it may be gone.
-	var project repo.Repo
-	if log.Dir != dir {
-		project = repo.Of(log.Dir)
-	}
-	switch excluded := x.exclude.match(agent, log.Session, log.Dir, project); {
-	case excluded && log.Delegated:
-		return 0, nil
-	case excluded:
-		return 0, forget(tx, id)
-	case log.Delegated:
-		return id, nil
-	}
-	if project.Root != "" {
-		err := tx.Exec("UPDATE sessions SET dir = ?, root = ?, project = ?, workspace = ? WHERE id = ?", log.Dir, project.Root, project.Name, project.Workspace, id)
-		if err != nil {
-			return 0, err
-		}
-	}
-	err = tx.Exec("UPDATE sessions SET surface = coalesce(nullif(?, ''), surface), profile = ? WHERE id = ?", log.Surface, log.Profile, id)
-	if err != nil || cmp.Or(log.Title, title) == title {
-		return id, err
-	}
-	return id, setTitle(tx, id, log.Title)
+	return tx.Exec("INSERT INTO cursors SELECT ?1, ?2 WHERE (SELECT coalesce(max(seq) + 1, 0) FROM turns WHERE source = ?1) = ?3", source, cursor, turns)
 }
-
-func sessionKey(agent, name string) int64 { return logs.Hash("session", agent, name) }

@@ -199,6 +199,9 @@ func (t *transcript) finish(c *Call) {
 
 // first returns the first of the paths that has a value.
 func first(object gjson.Result, paths ...string) gjson.Result {
+	if !object.IsObject() { // gjson would look for one inside a string
+		return gjson.Result{}
+	}
 	for _, path := range paths {
 		if value := object.Get(path); value.Type != gjson.Null {
 			return value
