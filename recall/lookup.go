@@ -14,7 +14,7 @@ import (
 func lookUp(tx *sqlite.Tx, id string) (Session, error) {
 	const shortest, maxListed = 4, 5
 	id = strings.TrimSpace(id)
-	found, err := loadSessions(tx, `opening != '' AND (name = ?1 COLLATE NOCASE OR length(?1) >= ?2 AND
+	found, err := loadSessions(tx, `requests > 0 AND (name = ?1 COLLATE NOCASE OR length(?1) >= ?2 AND
 		lower(?1) IN (lower(substr(name, 1, length(?1))), lower(substr(name, -length(?1)))))`, id, shortest)
 	if err != nil {
 		return Session{}, err
