@@ -39,10 +39,10 @@ type Derivation[T any] struct {
 
 // batch is a row of the table derived.
 type batch struct {
-	through int64
-	seal    uint32
-	data    []byte
-	made    bool // just now, so it is not stored yet
+	through  int64
+	seal     uint32
+	data     []byte
+	unstored bool
 }
 
 // Derive returns a value for each batch of the user's own turns. A turn that a
@@ -59,46 +59,21 @@ func Derive[T any](ctx context.Context, x *Index, d Derivation[T]) ([]T, error) 
 		buffers          = sync.Pool{New: func() any { return new([]byte) }}
 	)
 	workers.SetLimit(2 * runtime.GOMAXPROCS(0))
-	seal := func(b *batch) uint32 { return crc32.Update(d.Edition, crc32.IEEETable, b.data) }
 	err := x.db.Read(ctx, func(tx *sqlite.Tx) error {
 		err := tx.Row("SELECT generation, coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'turns'), 0) FROM state").Scan(&generation, &last)
-		if err != nil {
-			return err
-		}
 		batches, values = make([]batch, last/batchIDs+1), make([]T, last/batchIDs+1)
-		for i := range batches {
-			b, first := &batches[i], int64(i)*batchIDs
-			b.through = min(first+batchIDs-1, last)
-			err := tx.Each("SELECT seal, data FROM derived WHERE batch = ? AND through = ?", []any{i, b.through},
-				func(row sqlite.Scanner) error { return row.Scan(&b.seal, &b.data) })
-			if err != nil {
-				return err
-			}
+		for i := 0; i < len(batches) && err == nil; i++ {
 			var rows []workRow
-			if b.made = b.data == nil || b.seal != seal(b); b.made {
-				if rows, err = loadWork(tx, first, b.through); err != nil {
+			if rows, err = batches[i].load(tx, int64(i), last, d.Edition); err == nil {
+				workers.Go(func() (err error) {
+					buffer := buffers.Get().(*[]byte)
+					defer buffers.Put(buffer)
+					values[i], err = d.value(&batches[i], rows, buffer)
 					return err
-				}
+				})
 			}
-			workers.Go(func() error {
-				if b.made {
-					work, err := decodeWork(rows)
-					if err != nil {
-						return err
-					}
-					b.data = snappy.Encode(nil, d.Make(work))
-					b.seal = seal(b)
-				}
-				buffer := buffers.Get().(*[]byte)
-				defer buffers.Put(buffer)
-				data, err := snappy.Decode(*buffer, b.data)
-				if err == nil {
-					*buffer, values[i] = data[:cap(data)], d.Read(data)
-				}
-				return err
-			})
 		}
-		return nil
+		return err
 	})
 	if err := errors.Join(err, workers.Wait()); err != nil {
 		return nil, err
@@ -107,18 +82,50 @@ func Derive[T any](ctx context.Context, x *Index, d Derivation[T]) ([]T, error) 
 	return values, nil
 }
 
+// load reads a batch or, if what is kept of it will not do, returns the turns to make it from.
+func (b *batch) load(tx *sqlite.Tx, number, lastID int64, edition uint32) ([]workRow, error) {
+	first := number * batchIDs
+	b.through = min(first+batchIDs-1, lastID)
+	err := tx.Each("SELECT seal, data FROM derived WHERE batch = ? AND through = ?", []any{number, b.through},
+		func(row sqlite.Scanner) error { return row.Scan(&b.seal, &b.data) })
+	if b.unstored = b.data == nil || b.seal != seal(edition, b.data); err != nil || !b.unstored {
+		return nil, err
+	}
+	return loadWork(tx, first, b.through)
+}
+
+func seal(edition uint32, data []byte) uint32 { return crc32.Update(edition, crc32.IEEETable, data) }
+
+// value reads a batch, once it has made it if it was not stored.
+func (d Derivation[T]) value(b *batch, rows []workRow, buffer *[]byte) (value T, err error) {
+	if b.unstored {
+		work, err := decodeWork(rows)
+		if err != nil {
+			return value, err
+		}
+		b.data = snappy.Encode(nil, d.Make(work))
+		b.seal = seal(d.Edition, b.data)
+	}
+	data, err := snappy.Decode(*buffer, b.data)
+	if err != nil {
+		return value, err
+	}
+	*buffer = data[:cap(data)]
+	return d.Read(data), nil
+}
+
 // keep stores the batches that were just made, unless the turns have changed
 // meanwhile. It only saves time, so it gives way to an indexer or a full disk.
 func (x *Index) keep(ctx context.Context, generation int64, batches []batch) {
 	const patience = 20 * time.Millisecond
-	if !slices.ContainsFunc(batches, func(b batch) bool { return b.made }) {
+	if !slices.ContainsFunc(batches, func(b batch) bool { return b.unstored }) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	_ = x.db.Write(ctx, func(tx *sqlite.Tx) (err error) {
 		for i, b := range batches {
-			if b.made && err == nil {
+			if b.unstored && err == nil {
 				err = tx.Exec("REPLACE INTO derived (batch, through, seal, data) SELECT ?, ?, ?, ? FROM state WHERE generation = ?",
 					i, b.through, b.seal, b.data, generation)
 			}

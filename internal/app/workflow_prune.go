@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"soloflow.invalid/soloflow.git/engine/policy"
-	"soloflow.invalid/soloflow.git/evolution"
-	"soloflow.invalid/soloflow.git/memory"
 )
 
 // PruneResult counts the finished workflows that were, or would be, deleted.
@@ -50,9 +48,10 @@ func (a *App) Compact(ctx context.Context) error {
 
 // beforePrune lets memory and evolution read the workflows that are about to go.
 func (a *App) beforePrune(ctx context.Context) error {
-	db, err := a.mainDB(ctx)
-	if err != nil {
+	memories, memoriesErr := a.memories(ctx)
+	skills, skillsErr := a.skillStore(ctx)
+	if err := cmp.Or(memoriesErr, skillsErr); err != nil {
 		return err
 	}
-	return cmp.Or(a.learnAll(ctx, episodes(memory.New(db))), a.learnAll(ctx, observations(evolution.New(db))))
+	return cmp.Or(a.learnAll(ctx, episodes(memories)), a.learnAll(ctx, observations(skills)))
 }
