@@ -75,8 +75,9 @@ func (s *Store) scrubIndex(ctx context.Context) error {
 		return err
 	}
 	return s.db.WriteInTurns(ctx, func(tx *sqlite.Tx, hasTime func() bool) (done bool, err error) {
+		const pages = 16
 		for merged := true; merged; {
-			if merged, err = mergeSome(tx); err != nil || merged && !hasTime() {
+			if merged, err = tx.MergeWords("memory_words", pages); err != nil || merged && !hasTime() {
 				return false, err
 			}
 		}
@@ -85,17 +86,6 @@ func (s *Store) scrubIndex(ctx context.Context) error {
 		}
 		return len(stale) == 0, err
 	})
-}
-
-// mergeSome goes on with the index's merges, and reports whether any was due.
-func mergeSome(tx *sqlite.Tx) (merged bool, err error) {
-	const pages = 16
-	var before int
-	err = cmp.Or(
-		tx.Row(`SELECT total_changes()`).Scan(&before),
-		tx.Exec(`INSERT INTO memory_words (memory_words, rank) VALUES ('merge', ?)`, pages),
-		tx.Row(`SELECT total_changes() - ? > 1`, before).Scan(&merged))
-	return merged, err
 }
 
 // replace makes the label the next word that there is. With no merge under way its

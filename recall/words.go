@@ -50,16 +50,10 @@ func setTitle(tx *sqlite.Tx, session int64, title string) error {
 // goes in steps, each of which reuses the pages that the one before freed,
 // and gives back those that are left.
 func (x *Index) mergeWords(ctx context.Context) error {
-	for pages, more := -200, true; more; pages = 200 { // a negative count begins a merge of everything
-		err := x.db.Write(ctx, func(tx *sqlite.Tx) error {
-			var before int
-			if err := tx.Row("SELECT total_changes()").Scan(&before); err != nil {
-				return err
-			}
-			if err := tx.Exec("INSERT INTO turn_words (turn_words, rank) VALUES ('merge', ?)", pages); err != nil {
-				return err
-			}
-			return tx.Row("SELECT total_changes() - ? > 1", before).Scan(&more)
+	for pages, more := -200, true; more; pages = 200 {
+		err := x.db.Write(ctx, func(tx *sqlite.Tx) (err error) {
+			more, err = tx.MergeWords("turn_words", pages)
+			return err
 		})
 		if err != nil {
 			return err
