@@ -114,7 +114,7 @@ func consequence(risk mine.Risk) string {
 	case mine.Publishes:
 		return "is seen by others"
 	default:
-		return "could publish or destroy something, for all that its name says"
+		return "may publish or destroy something, which its name does not rule out"
 	}
 }
 
