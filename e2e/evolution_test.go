@@ -16,7 +16,7 @@ const validateSkill = "PYTHONPATH=/opt/skills-ref /opt/hermes/bin/python -c 'fro
 func packingSandbox(t *testing.T) *Sandbox {
 	s := NewSandbox(t)
 	s.Write("pack.sh", "#!/bin/sh\necho \"$1\" >\"app-$1.tar\"\n")
-	s.Write("manifest.sh", "#!/bin/sh\ntest -s \"$1\" && echo \"$1\" >>manifest.txt\n")
+	s.Write("gen_manifest.sh", "#!/bin/sh\ntest -s \"$1\" && echo \"$1\" >>manifest.txt\n")
 	s.OK(permitEverything + "soloflow-mcp setup")
 	return s
 }
@@ -26,7 +26,7 @@ func packWith(client, version string) []Turn {
 	return []Turn{
 		shell(client, "ls && ./pack.sh "+version+" 2>&1 | tail -3"),
 		shell(client, "cat pack.sh"),
-		shell(client, "./manifest.sh app-"+version+".tar"),
+		shell(client, "./gen_manifest.sh app-"+version+".tar"),
 	}
 }
 
@@ -39,7 +39,7 @@ func TestRoutineBecomesASkill(t *testing.T) {
 		s.OK(headless[client] + " '" + request + "'")
 	}
 	proposals := gjson.Get(s.OK("soloflow-mcp propose --json"), "proposals")
-	if got := proposals.Get("#.[occurrences,steps.#.text]").Raw; got != `[[3,["./pack.sh {version}","./manifest.sh app-{version}.tar"]]]` {
+	if got := proposals.Get("#.[occurrences,steps.#.text]").Raw; got != `[[3,["./pack.sh {version}","./gen_manifest.sh app-{version}.tar"]]]` {
 		t.Fatalf("proposed %s", proposals)
 	}
 	s.OK("soloflow-mcp skill generate " + proposals.Get("0.name").Str + " --rename pack-a-version --yes")
@@ -99,7 +99,7 @@ func TestHermesCommandMakesASkill(t *testing.T) {
 	s.Script(On("pack it", append(packWith("hermes", "1.0.0"), Turn{Text: "Packed."})...))
 	s.OK("soloflow-mcp skill begin pack-it; " + headless["hermes"] + " 'pack it'")
 	screen := s.OK(typeIntoHermes("/soloflow end", "/soloflow generate pack-it --yes"))
-	if !strings.Contains(s.Read("~/.hermes/skills/pack-it/SKILL.md"), "./manifest.sh app-{version}.tar") {
+	if !strings.Contains(s.Read("~/.hermes/skills/pack-it/SKILL.md"), "./gen_manifest.sh app-{version}.tar") {
 		t.Fatal(screen)
 	}
 	s.OK(validateSkill + "~/.hermes/skills/pack-it")

@@ -258,7 +258,7 @@ func TestRisks(t *testing.T) {
 			"python manage.py migrate", "bin/rails db:migrate", "flyway migrate", "./gradlew toStaging",
 		},
 		"": {
-			"./scripts/smoke.sh qa", "python scripts/gen_docs.py", "make dist", "make all", "npm run dev", "npm run build:web", "./go.sh --dry-run", "ffmpeg -i a.mov a.mp4",
+			"./scripts/smoke.sh qa", "./pack.sh 1.0.0", "./gen_manifest.sh app-1.0.0.tar", "python scripts/gen_docs.py", "make dist", "make all", "npm run dev", "npm run build:web", "./go.sh --dry-run", "ffmpeg -i a.mov a.mp4",
 			"/usr/bin/convert a b", "python manage.py makemigrations", "npm outdated", "./node_modules/.bin/tsc",
 			"git tag v1", "terraform plan", "kubectl rollout status x", "npm publish --dry-run", "docker compose down", "git stash push",
 			"cargo build --release", "git reset HEAD x", "dotnet restore", "mcp__github__get_release x", `git commit -m "delete and push"`,
