@@ -2,8 +2,10 @@ package engine
 
 import (
 	"cmp"
+	"context"
 
 	"soloflow.invalid/soloflow.git/engine/flow"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
 	"soloflow.invalid/soloflow.git/trace"
 )
 
@@ -127,4 +129,14 @@ func (t tracer) describe(attempt int, spent *flow.Spent) {
 		}
 		t.Add(span)
 	}
+}
+
+// Trace returns a workflow's spans.
+func (e *Engine) Trace(ctx context.Context, id string) (t trace.Trace, err error) {
+	err = e.view(ctx, id, func(tx *sqlite.Tx, w *Workflow) (err error) {
+		t = trace.Trace{WorkflowID: w.ID, At: e.opts.Now()}
+		t.Spans, err = trace.Read(tx, w.number, w.spanCount)
+		return err
+	})
+	return t, err
 }

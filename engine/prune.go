@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"soloflow.invalid/soloflow.git/internal/sqlite"
+	"soloflow.invalid/soloflow.git/trace"
+)
+
+// prunable selects the finished workflows that were last updated before a time.
+const prunable = "FROM workflows WHERE state IN ('completed', 'failed', 'cancelled') AND changed_at < ?1 AND updated_at < ?1"
+
+// Prunable counts what [Engine.Prune] would delete.
+func (e *Engine) Prunable(ctx context.Context, before time.Time) (count int, err error) {
+	err = e.db.Read(ctx, func(tx *sqlite.Tx) error { return tx.Row("SELECT count(*) "+prunable, before.UnixMicro()).Scan(&count) })
+	return count, err
+}
+
+// Prune deletes finished workflows with their outputs and traces, from the
+// file's bytes too. The audit log keeps their entries.
+func (e *Engine) Prune(ctx context.Context, before time.Time) (count int, err error) {
+	err = e.db.WriteInTurns(ctx, func(tx *sqlite.Tx, hasTime func() bool) (bool, error) {
+		const batch = 200
+		numbers, err := sqlite.Column[int64](tx, "SELECT number "+prunable+" LIMIT ?2", before.UnixMicro(), batch)
+		if err != nil || len(numbers) == 0 {
+			return true, err
+		}
+		removed := 0
+		for ; removed < len(numbers) && (removed == 0 || hasTime()); removed++ {
+			if err := remove(tx, numbers[removed]); err != nil {
+				return false, err
+			}
+		}
+		count += removed
+		return false, writeAudit(tx, e.opts.Now(), e.entry(Caller{}, workflowsPruned, "", fmt.Sprint(removed, " workflows")))
+	})
+	if err != nil {
+		return 0, err
+	}
+	return count, e.db.Scrub(ctx, "")
+}
+
+func remove(tx *sqlite.Tx, number int64) error {
+	if err := tx.Exec("DELETE FROM steps WHERE key >= ? AND key < ?", stepKey(number, 0, 0), stepKey(number+1, 0, 0)); err != nil {
+		return err
+	}
+	if err := tx.Exec("DELETE FROM definitions WHERE workflow = ?", number); err != nil {
+		return err
+	}
+	if err := tx.Exec("DELETE FROM workflows WHERE number = ?", number); err != nil {
+		return err
+	}
+	return trace.Delete(tx, number)
+}
