@@ -50,8 +50,11 @@ func Open(ctx context.Context, dir string, schema Schema) (*DB, error) {
 	}
 	// NORMAL commits survive a crash of the process; Sync covers a power cut.
 	// secure_delete keeps what a user asked to forget out of free pages.
-	pool, err := sql.Open("sqlite", URI(db.path,
-		"_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_pragma=secure_delete(on)&_pragma=journal_size_limit(8388608)"))
+	options := "_journal_mode=wal&_pragma=synchronous(normal)&_pragma=secure_delete(on)&_pragma=journal_size_limit(8388608)"
+	if schema == Main { // A step changes a few short rows, and logs the whole page of each. An existing file keeps its size.
+		options += "&_pragma=page_size(2048)&_pragma=wal_autocheckpoint(2000)"
+	}
+	pool, err := sql.Open("sqlite", URI(db.path, options))
 	if err != nil {
 		return nil, err
 	}
