@@ -171,6 +171,19 @@ func throughMCP(binary string) contender {
 	}
 }
 
+// BenchmarkRoundTrip times a request that does nothing, which no step through MCP can beat.
+func BenchmarkRoundTrip(b *testing.B) {
+	const requests = 500
+	server := harness.NewHome(b, harness.Build(b)).Serve()
+	for b.Loop() {
+		for range requests {
+			server.Request("server/discover", nil)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*requests), "µs")
+}
+
 // BenchmarkShell runs 1,000 shell commands, two at a time, beside make. Both are timed as whole processes.
 func BenchmarkShell(b *testing.B) {
 	const count, script = 1000, "true; true" // more than one word, so make uses a shell too

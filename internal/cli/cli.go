@@ -110,7 +110,7 @@ With no command it serves MCP on standard input and output.`,
 			if isTerminal(c.stdin) {
 				return cmd.Help()
 			}
-			return withBallast(func() error { return mcpserver.New(c.app).Serve(cmd.Context(), c.stdin, c.stdout) })
+			return mcpserver.New(c.app).Serve(cmd.Context(), c.stdin, c.stdout)
 		},
 	}
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print JSON, in the shape that the MCP tool returns")
