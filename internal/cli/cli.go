@@ -40,6 +40,8 @@ type cli struct {
 	stderr io.Writer
 	json   bool
 
+	collectRarely func() bool // see postponeCollection
+
 	started bool     // the arguments were understood, and a command has begun
 	app     *app.App // set once started, unless the command is standalone
 }
@@ -50,9 +52,9 @@ const standalone = "standalone"
 
 // Main runs the command that args name and returns its exit status.
 func Main(args []string) int {
-	postponeCollection()
+	collectRarely := postponeCollection()
 	env, err := app.ProcessEnv()
-	c := &cli{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	c := &cli{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, collectRarely: collectRarely}
 	if err != nil {
 		return int(c.explain(err))
 	}

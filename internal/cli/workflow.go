@@ -23,7 +23,10 @@ func (c *cli) workflowCommands() []*cobra.Command {
 		c.decideCommand(true), c.decideCommand(false), c.trustCommand(), c.auditCommand(), c.pruneCommand(), c.schemaCommand(),
 		{
 			Use: app.WorkerCommand + " ID", Hidden: true, Args: cobra.ExactArgs(1),
-			RunE: func(cmd *cobra.Command, args []string) error { return c.app.RunWorker(cmd.Context(), args[0]) },
+			RunE: func(cmd *cobra.Command, args []string) error {
+				c.collectRarely() // its heap stays small, and the cores are its commands'
+				return c.app.RunWorker(cmd.Context(), args[0])
+			},
 		},
 	}
 }
