@@ -93,10 +93,12 @@ func atWord(s string, start, end int) span {
 		}
 	}
 	if kind := classify(word); kind != harmless {
-		if before := strings.TrimSuffix(s[:start], " "); strings.EqualFold(word, "key") && wordList(" cache public primary foreign idempotency ").any(before, hasSuffixFold) {
+		secret := afterName(s, start, end, kind)
+		// The value must be a digest too, since a hosted cache has keys that let one in.
+		if secret.found() && hasSuffixFold(s[:end], "cache key") && every(s[secret.start:secret.end], isHex) {
 			return span{}
 		}
-		return afterName(s, start, end, kind)
+		return secret
 	}
 	switch {
 	case word == "BY" || word == "by":

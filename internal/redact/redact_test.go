@@ -78,6 +78,7 @@ var secrets = []string{
 	// Assignments.
 	"set PAYMENT_API_KEY=«{h32}» first", "export DB_PASSWORD='«correct horse battery staple»'", "PGPASSWORD=«postgres» psql", "DB_PASS=«{a8}»\r\nX=1",
 	"AWS_SECRET_ACCESS_KEY=«{b40}»", "aws_secret_access_key = «{b40}»", "secretAccessKey: «wKalrXUtnFEMO/K7MDONG/bPxRfiCYSAMPLEDKEYS»", "STRIPE_KEY_2=«{a24}»", "API_KEY_PROD=«{a24}»", "SECRET_KEY_BASE=«{h64}»",
+	"Cosmos DB Primary key: «{b86}==»", "the primary key is «{h32}»", "Redis cache key = «{b43}=»", "the non-public key is «{a32}»", "MODE=public KEY=«{a32}»",
 	"HEROKU_API_KEY=«{h8}-{h4}-{h4}-{h4}-{h12}»", "JWT_SECRET=«supersecretvalue»", "//registry.test/:_authToken=«{a36}»",
 	"password: «hunter2»", "  password: «letmein»\n", "POSTGRES_PASSWORD: «postgres»", "spring.datasource.password=«letmein»", "**Password:** «S3cret!x»",
 	`const apiKey = "«{a32}»";`, `token := "«{a32}»"`, `'secret' => '«{a24}»',`, `api_key: str = "«{a24}»"`, `{\"password\":\"«letmein»\"}`,
