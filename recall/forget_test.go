@@ -87,11 +87,23 @@ func TestExclusionsApplyToOldAndNewSessions(t *testing.T) {
 	m.claude("by-folder", "/work/clients/acme").user("zqone")
 	m.claude("by-name", "/work/Diary").user("zqtwo")
 	m.claude("by-id", "/work/shop").user("zqthree").sync()
-	m.claude("18af04a9-by-short-id", "/work/shop").user("zqfive").sync()
+	m.claude("18af04a9-0000-4000-8000-000000000001", "/work/shop").user("zqfive").sync()
 	m.exclude("/work/clients/", "diary", "by-id", "18af04a9")
 	m.claude("new", "/work/clients/acme").user("zqfour")
 	m.wantRequests("yesterday", requests{"kept": "kept"})
-	m.want([]bool{m.holds("zqone"), m.holds("zqtwo"), m.holds("zqthree"), m.holds("zqfour"), m.holds("acme")}, make([]bool, 5))
+	m.want([]bool{m.holds("zqone"), m.holds("zqtwo"), m.holds("zqthree"), m.holds("zqfour"), m.holds("zqfive"), m.holds("acme")}, make([]bool, 6))
 	m.exclude()
 	m.wantRequests("yesterday", requests{"kept": "kept"})
+}
+
+func TestAnExcludedNameErasesNoSessionWhoseIDEndsInIt(t *testing.T) {
+	m := newMachine(t)
+	m.claude("frontend-review", "/work/shop").user("first")
+	m.codex("deploy-frontend", object{}).task("t1", "second")
+	m.codex("cron_backup_20260101_090000", object{}).task("t2", "third").sync()
+	m.exclude("frontend", "1_090000")
+	m.wantRequests("yesterday", requests{"frontend-review": "first", "deploy-frontend": "second", "cron_backup_20260101_090000": "third"})
+	for _, s := range m.ask("yesterday").Sessions {
+		m.want(s.ShortID(), s.ID)
+	}
 }

@@ -2,7 +2,9 @@ package recall
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"soloflow.invalid/soloflow.git/internal/redact"
@@ -61,15 +63,25 @@ type Session struct {
 	headless bool
 }
 
-// ShortID returns eight characters of the id, which are enough for [Index.Transcript].
+// ShortID returns as much of the id as tells the session from any other.
 func (s Session) ShortID() string { return shortID(s.Agent, s.ID) }
 
+// randomID matches the ids that agents draw: a UUID, Hermes's and OpenCode's.
+var randomID = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([0-9a-f]{8}-[0-9a-f-]{27}|\d{8}_\d{6}_[0-9a-f]{6,}|ses_[0-9A-Za-z]{26})$`)
+})
+
+// shortID returns eight random characters of an id. Any other id stays whole: its
+// end may be a word or a time of day, and as an exclusion would erase what was not meant.
 func shortID(agent, id string) string {
 	const n = 8
-	if a, _ := logs.AgentNamed(agent); a.RandomStart {
-		return id[:min(n, len(id))]
+	if !randomID().MatchString(id) {
+		return id
 	}
-	return id[max(0, len(id)-n):]
+	if a, _ := logs.AgentNamed(agent); a.RandomStart {
+		return id[:n]
+	}
+	return id[len(id)-n:]
 }
 
 // eachSession calls f with the heading of each session that meets a condition, ready to be shown.

@@ -44,11 +44,6 @@ func isFolder(project string) bool {
 	return project == "." || project == "~" || strings.ContainsAny(project, `/\`)
 }
 
-// isRelative reports whether a folder depends on where the program was started.
-func isRelative(folder string) bool {
-	return !filepath.IsAbs(folder) && !strings.HasPrefix(folder, "~")
-}
-
 // recallIndex returns the index as it is; see [App.freshIndex].
 func (a *App) recallIndex(ctx context.Context) (*recall.Index, error) {
 	return a.recall.get(func() (*recall.Index, error) {
@@ -58,7 +53,7 @@ func (a *App) recallIndex(ctx context.Context) (*recall.Index, error) {
 		}
 		var exclude []string
 		for _, entry := range a.config.Recall.Exclude {
-			if isFolder(entry) && !isRelative(entry) {
+			if isFolder(entry) && entry[0] == '~' {
 				entry = a.Env.Path(entry)
 			}
 			exclude = append(exclude, entry)
@@ -80,7 +75,7 @@ func (a *App) freshIndex(ctx context.Context, caller Caller, opts recall.SyncOpt
 		return nil, recall.Status{}, err
 	}
 	status, err := index.Sync(ctx, opts)
-	status.Skipped = append(status.Skipped, a.idleSettings()...)
+	status.Skipped = append(status.Skipped, a.missingFolders()...)
 	if err == nil && status.Pending > 0 && !status.Elsewhere && !caller.ReadOnly {
 		if err := proc.Detach(a.Env.Executable, IndexCommand); err != nil {
 			a.Env.Log.Warn().Err(err).Msg("the rest of the logs will be read by later calls")
@@ -89,19 +84,14 @@ func (a *App) freshIndex(ctx context.Context, caller Caller, opts recall.SyncOpt
 	return index, status, err
 }
 
-// idleSettings names what config.yaml asks of recall in vain.
-func (a *App) idleSettings() (skipped []recall.Skip) {
-	// An agent's own folder is missing when it is not installed; one that was asked for should be there.
+// missingFolders names the folders of logs that config.yaml asks for in vain.
+// An agent's own is missing whenever it is not installed.
+func (a *App) missingFolders() (skipped []recall.Skip) {
 	for _, agent := range logs.Agents() {
 		for _, folder := range a.config.Recall.Folders[agent.Name] {
 			if _, err := os.Stat(a.Env.Path(folder)); errors.Is(err, fs.ErrNotExist) {
 				skipped = append(skipped, recall.Skip{Path: a.Env.Path(folder), Reason: "in config.yaml, but not there"})
 			}
-		}
-	}
-	for _, entry := range a.config.Recall.Exclude {
-		if isFolder(entry) && isRelative(entry) {
-			skipped = append(skipped, recall.Skip{Path: entry, Reason: "excludes nothing: in config.yaml, begin a folder with / or ~/"})
 		}
 	}
 	return skipped

@@ -23,7 +23,8 @@ func (r Recall) validate(check *checker) {
 		}
 	}
 	for i, entry := range r.Exclude {
-		check.require(anchored(entry) || !strings.Contains(entry, "/"), "this folder is relative", hint, "recall", "exclude", i)
+		isName := entry != "." && entry != ".." && !strings.ContainsAny(entry, `/\`)
+		check.require(anchored(entry) || isName, "this folder is relative", hint, "recall", "exclude", i)
 		check.require(!strings.Contains(entry, "*"), "patterns are not supported", "name the folder above them, which covers all inside it", "recall", "exclude", i)
 	}
 }
