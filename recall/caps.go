@@ -27,28 +27,28 @@ func capsFor(full bool) caps {
 // Limit keeps n sessions, and counts the others as omitted. Projects take turns,
 // except among the results of a search, where the best stay.
 func (r *Report) Limit(n int) {
-	r.Sessions = share(r.Sessions, n, func(s *Session) string {
+	r.Sessions = share(r.Sessions, n, func(s *Session) ProjectID {
 		if s.Match != nil {
-			return ""
+			return ProjectID{}
 		}
-		return s.Project
+		return s.ProjectID()
 	})
 	r.countOmitted()
 }
 
 // LimitNext keeps n actions, and counts the others. Kinds take turns.
 func (a *Answer) LimitNext(n int) {
-	kept := share(a.Next, n, func(action *Action) string { return string(action.Kind) })
+	kept := share(a.Next, n, func(action *Action) ActionKind { return action.Kind })
 	a.Next, a.MoreNext = kept, a.MoreNext+len(a.Next)-len(kept)
 }
 
 // share returns n items of a list in their order, or all if n is zero. Groups
 // take turns to give their first, so that a large one cannot crowd out the rest.
-func share[T any](list []T, n int, group func(*T) string) []T {
+func share[T any, G comparable](list []T, n int, group func(*T) G) []T {
 	if n == 0 || n >= len(list) {
 		return list
 	}
-	indexes, rounds, sizes := make([]int, len(list)), make([]int, len(list)), map[string]int{}
+	indexes, rounds, sizes := make([]int, len(list)), make([]int, len(list)), map[G]int{}
 	for i := range list {
 		name := group(&list[i])
 		indexes[i], rounds[i] = i, sizes[name]

@@ -77,7 +77,7 @@ func leftOpen(all []*recent, sc scope, bounded bool) (asked []*recent) {
 			continue
 		}
 		// Of a script's runs, only the latest says how things stand.
-		action, run := s.action(), s.Project+"\n"+s.opening
+		action, run := s.action(), s.Project+s.ProjectDir+"\n"+s.opening
 		repeated := s.headless && seen[run] || seen[run+action.Evidence]
 		if action.Kind != "" && !repeated && !s.Live && !s.Automated && !s.takenUp(action) {
 			s.open = action
@@ -135,7 +135,7 @@ func (x *Index) loadRecent(tx *sqlite.Tx, sc scope, project string) (all []*rece
 		return nil, err
 	}
 	sessions = slices.DeleteFunc(sessions, func(s Session) bool { return project != "" && !s.in(project) })
-	answered := map[string][]answeredRequest{} // by project
+	answered := map[ProjectID][]answeredRequest{}
 	err = eachGists(tx, sessions, sc.period, func(i int, turns []gist) error {
 		s := &sessions[i]
 		// The agent that is asking may not have logged its call yet, only the user's question.
@@ -144,7 +144,7 @@ func (x *Index) loadRecent(tx *sqlite.Tx, sc scope, project string) (all []*rece
 		})
 		for _, t := range turns {
 			if t.request != "" && t.ending == logs.Answered {
-				answered[s.Project] = append(answered[s.Project], answeredRequest{session: s.row, started: t.started, text: t.request})
+				answered[s.ProjectID()] = append(answered[s.ProjectID()], answeredRequest{session: s.row, started: t.started, text: t.request})
 			}
 		}
 		return s.sumUp(turns, sc.now.Location())
@@ -155,7 +155,7 @@ func (x *Index) loadRecent(tx *sqlite.Tx, sc scope, project string) (all []*rece
 	x.markLive(sessions)
 	for i := range sessions {
 		if s := &sessions[i]; s.RequestCount > 0 {
-			all = append(all, &recent{Session: s, answered: answered[s.Project]})
+			all = append(all, &recent{Session: s, answered: answered[s.ProjectID()]})
 		}
 	}
 	return all, loadAnswers(tx, sessions)

@@ -33,11 +33,11 @@ type Totals struct {
 	Requests int `json:"requests"`
 }
 
-// Project counts the work on one project. Work in no folder has no name.
+// Project counts the work on one project.
 type Project struct {
-	Name     string `json:"name"`
-	Sessions int    `json:"sessions"`
-	Requests int    `json:"requests"`
+	ProjectID
+	Sessions int `json:"sessions"`
+	Requests int `json:"requests"`
 }
 
 // Report returns the work of the day that t is in.
@@ -58,7 +58,7 @@ func report(tx *sqlite.Tx, sc scope) (Report, error) {
 	}
 	r := newReport(tallies, sc)
 	if sc.caps.sessions > 0 {
-		tallies = share(fold(tallies), sc.caps.sessions, func(t *tally) string { return t.project })
+		tallies = share(fold(tallies), sc.caps.sessions, func(t *tally) ProjectID { return t.project })
 	}
 	return r, r.describe(tx, tallies, sc)
 }
@@ -66,13 +66,13 @@ func report(tx *sqlite.Tx, sc scope) (Report, error) {
 // newReport returns the totals of tallies, with no sessions yet.
 func newReport(tallies []tally, sc scope) Report {
 	r := Report{Period: sc.dates(sc.now.Location()), Projects: []Project{}}
-	places := map[string]int{}
+	places := map[ProjectID]int{}
 	for _, t := range tallies {
 		place, ok := places[t.project]
 		if !ok {
 			place = len(r.Projects)
-			places[t.project], r.Projects = place, append(r.Projects, Project{Name: t.project})
-			if t.project != "" {
+			places[t.project], r.Projects = place, append(r.Projects, Project{ProjectID: t.project})
+			if t.project.Name != "" {
 				r.Totals.Projects++
 			}
 		}

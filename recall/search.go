@@ -83,12 +83,12 @@ func rank(tx *sqlite.Tx, sc scope, query string) (hits []hit, err error) {
 		}
 	}
 	var t tally
-	fields = []any{&t.row, &t.key, &t.project}
+	fields = []any{&t.row, &t.key, &t.project.Name, &t.root}
 	rows := encode(slices.Sorted(maps.Keys(places)))
-	err = tx.Each("SELECT id, key, project FROM sessions WHERE id IN "+listed, []any{rows}, func(row sqlite.Scanner) error {
+	err = tx.Each("SELECT id, key, project, root FROM sessions WHERE id IN "+listed, []any{rows}, func(row sqlite.Scanner) error {
 		err := row.Scan(fields...)
 		h := &hits[places[t.row]]
-		h.key, h.project = t.key, t.project
+		h.key, h.project, h.root = t.key, t.project, t.root
 		return err
 	})
 	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.key, b.key)) })
@@ -100,6 +100,7 @@ func talliesOf(hits []hit) []tally {
 	for i := range hits {
 		tallies[i] = hits[i].tally
 	}
+	tellApart(tallies)
 	return tallies
 }
 

@@ -30,6 +30,7 @@ type Session struct {
 	Agent        string      `json:"agent"`
 	ID           string      `json:"id"` // the agent's own
 	Project      string      `json:"project"`
+	ProjectDir   string      `json:"project_dir,omitempty"` // see [ProjectID]
 	Dir          string      `json:"dir"`
 	Surface      Optional    `json:"surface"`
 	Title        string      `json:"title"`
@@ -116,7 +117,8 @@ func headings(tx *sqlite.Tx, tallies []tally) ([]Session, error) {
 	}
 	sessions := make([]Session, len(tallies))
 	err := eachSession(tx, func(s *Session) {
-		s.Similar = tallies[places[s.row]].similar
+		t := &tallies[places[s.row]]
+		s.Similar, s.ProjectDir = t.similar, t.project.Dir
 		sessions[places[s.row]] = *s
 	}, "id IN "+listed, encode(rows))
 	return sessions, err

@@ -14,7 +14,8 @@ import (
 type tally struct {
 	row      int64
 	key      int64 // breaks a tie in the same way in any index
-	project  string
+	project  ProjectID
+	root     string
 	requests int64
 	ended    int64
 	// run is the agent and the opening of a session that no person sat at, on two lines.
@@ -26,9 +27,9 @@ type tally struct {
 // the turns of only those that an end of the period cuts.
 func active(tx *sqlite.Tx, sc scope) (tallies []tally, err error) {
 	var t tally
-	fields := []any{&t.row, &t.key, &t.project, &t.run, &t.requests, &t.ended}
+	fields := []any{&t.row, &t.key, &t.project.Name, &t.root, &t.run, &t.requests, &t.ended}
 	err = tx.Each(`
-		SELECT id, key, project, iif(surface = 'headless' OR instr(opening, ?5) = 1, agent || char(10) || opening, ''),
+		SELECT id, key, project, root, iif(surface = 'headless' OR instr(opening, ?5) = 1, agent || char(10) || opening, ''),
 			iif(whole, requests, (SELECT sum(asked) FROM work WHERE session = s.id AND `+turnInScope+`)),
 			iif(whole, last_ended, (SELECT max(ended) FROM work WHERE session = s.id AND `+turnInScope+`))
 		FROM (SELECT *, first_started >= ?1 AND last_started < ?2 AS whole FROM sessions) s
@@ -39,6 +40,7 @@ func active(tx *sqlite.Tx, sc scope) (tallies []tally, err error) {
 			tallies = append(tallies, t)
 			return err
 		})
+	tellApart(tallies)
 	slices.SortFunc(tallies, func(a, b tally) int { return cmp.Or(cmp.Compare(b.ended, a.ended), cmp.Compare(a.key, b.key)) })
 	return tallies, err
 }
@@ -89,5 +91,5 @@ func (t *tally) likeness() string {
 	words := slices.DeleteFunc(strings.Fields(opening), func(word string) bool {
 		return strings.ContainsFunc(word, unicode.IsDigit) || strings.ContainsAny(strings.TrimRight(word, "."), "./")
 	})
-	return agent + "\n" + t.project + "\n" + cmp.Or(strings.Join(capped(words, compared), " "), opening)
+	return agent + "\n" + t.project.Name + t.project.Dir + "\n" + cmp.Or(strings.Join(capped(words, compared), " "), opening)
 }

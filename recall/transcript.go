@@ -31,7 +31,7 @@ func (x *Index) Transcript(ctx context.Context, id string, now time.Time, full b
 		if err != nil {
 			return err
 		}
-		only := []tally{{row: s.row, project: s.Project}}
+		only := []tally{{row: s.row, project: s.ProjectID()}}
 		a.Report = newReport(only, sc)
 		if err := a.describe(tx, only, sc); err != nil {
 			return err

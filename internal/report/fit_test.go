@@ -20,7 +20,7 @@ func largeResult(language question.Language, projects, sessions, actions, turns 
 		Language: language,
 	}}
 	for i := range projects {
-		r.Projects = append(r.Projects, recall.Project{Name: fmt.Sprint("a-project-with-a-long-name-", i), Sessions: 1})
+		r.Projects = append(r.Projects, recall.Project{ProjectID: recall.ProjectID{Name: fmt.Sprint("a-project-with-a-long-name-", i)}, Sessions: 1})
 	}
 	for i := range sessions {
 		r.Totals.Sessions++

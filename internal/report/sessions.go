@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -29,7 +30,7 @@ func (w *writer) sumUp(r recall.Report) {
 	for _, p := range projects {
 		var titles []string
 		for _, s := range r.Sessions {
-			if s.Project == p.Name && len(titles) < named {
+			if s.ProjectID() == p.ProjectID && len(titles) < named {
 				titles = append(titles, flat(s.Title, 40))
 			}
 		}
@@ -42,14 +43,14 @@ func (w *writer) sumUp(r recall.Report) {
 }
 
 func (w *writer) projectLine(role Role, p recall.Project) Line {
-	return Line{Role: role, Text: w.project(p.Name), Facts: join(w.sessions(p.Sessions), w.language.requests(p.Requests))}
+	return Line{Role: role, Text: w.project(p.Name), Facts: join(flat(p.Dir, 0), w.sessions(p.Sessions), w.language.requests(p.Requests))}
 }
 
 // otherProjects names up to limit projects on one line.
 func (w *writer) otherProjects(projects []recall.Project, limit int) {
 	var names []string
 	for _, p := range head(projects, limit) {
-		names = append(names, fmt.Sprintf("%s (%d)", w.project(p.Name), p.Sessions))
+		names = append(names, fmt.Sprintf("%s (%d)", w.project(cmp.Or(p.Dir, p.Name)), p.Sessions))
 	}
 	if names != nil {
 		w.add(Line{Role: Item, Text: w.say("Other projects (sessions)", "그 밖의 프로젝트 (세션 수)"), Facts: strings.Join(names, ", ") + w.more(len(projects)-len(names))})
@@ -57,19 +58,19 @@ func (w *writer) otherProjects(projects []recall.Project, limit int) {
 }
 
 func (w *writer) byProject(r recall.Report) {
-	listed := map[string][]int{} // by project
+	listed := map[recall.ProjectID][]int{}
 	for i, s := range r.Sessions {
-		listed[s.Project] = append(listed[s.Project], i)
+		listed[s.ProjectID()] = append(listed[s.ProjectID()], i)
 	}
 	var unlisted []recall.Project
 	brief := false
 	for _, p := range r.Projects {
-		if listed[p.Name] == nil {
+		if listed[p.ProjectID] == nil {
 			unlisted = append(unlisted, p)
 			continue
 		}
 		w.add(w.projectLine(Subheading, p))
-		for _, i := range listed[p.Name] {
+		for _, i := range listed[p.ProjectID] {
 			switch s := r.Sessions[i]; {
 			case s.Similar > 0:
 				w.add(Line{Role: Item, Text: flat(s.Title, 60), Flag: w.state(s), Facts: join(w.say("%d like runs", "비슷한 실행 %d번", s.Similar+1), w.facts(s), s.ShortID())})
