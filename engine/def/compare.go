@@ -32,8 +32,11 @@ func compare(arguments ...any) (any, error) {
 	case "!=":
 		return !equal(a, b), nil
 	case "in":
-		if list, ok := b.([]any); ok {
-			return slices.ContainsFunc(list, func(element any) bool { return equal(a, element) }), nil
+		switch list := b.(type) {
+		case []any:
+			return holds(list, a), nil
+		case []string: // from split
+			return holds(list, a), nil
 		}
 		return runtime.In(a, b), nil
 	case "..":
@@ -52,6 +55,10 @@ func compare(arguments ...any) (any, error) {
 		return runtime.More(a, b), nil
 	}
 	return runtime.MoreOrEqual(a, b), nil
+}
+
+func holds[T any](list []T, value any) bool {
+	return slices.ContainsFunc(list, func(element T) bool { return equal(value, element) })
 }
 
 func equal(a, b any) bool {

@@ -116,6 +116,7 @@ func TestExpressions(t *testing.T) {
 		`${{ [lines(""), lines(nil), lines("a b\r\n\nc")] }}`:               `[[],[],["a b","c"]]`,
 		`${{ [inputs.count == 3, 2 < inputs.count, inputs.count == "3"] }}`: `[true,true,false]`,
 		`${{ [inputs.count == inputs.n, inputs.count > -1, inputs.count in [1, 3], inputs.count not in 1..2, "x" in 1..2]}}`: `[true,true,true,true,false]`,
+		`${{ [3 in split("3,4", ","), 5 in split("3,4", ","), "4" in split("3,4", ",")] }}`:                                  `[true,false,true]`,
 		`${{ ["10" > "9", "1.10" == "1.1", "b" > "a", "true" == true, "3" in inputs, filter(lines("10\n2"), # > 3)] }}`:      `[true,false,true,true,false,["10"]]`,
 		`${{ [1 < steps.build-x.output.n < 3, 1 < inputs.n < 3] }}`:                                                          `[true,false]`,
 		`${{ "many" > inputs.n }}`:                              `string > int`,
