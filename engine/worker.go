@@ -55,11 +55,14 @@ func (w *worker) run(ctx context.Context) error {
 		left := false
 		// A result in hand is worth keeping through a full disk or a long lock.
 		err := backoff.Retry(func() (err error) {
-			if left, err = w.dispatch(ctx, results); fault.CodeOf(err) != fault.Storage {
+			if left, err = w.dispatch(ctx, results); fault.CodeOf(err) != fault.Storage || errors.Is(err, sqlite.ErrNewer) {
 				return backoff.Permanent(err)
 			}
 			return err
 		}, backoff.WithContext(backoff.NewExponentialBackOff(backoff.WithMaxInterval(5*time.Second)), ctx))
+		if errors.Is(err, sqlite.ErrNewer) {
+			w.drain(ctx)
+		}
 		if err != nil || left {
 			return err
 		}
@@ -137,6 +140,17 @@ func (w *worker) await(ctx context.Context) (results []flow.Command, err error) 
 		}
 	}
 	return nil, nil
+}
+
+// drain lets the processes finish, though their results cannot be stored.
+func (w *worker) drain(ctx context.Context) {
+	for len(w.running) > 0 && ctx.Err() == nil {
+		select {
+		case e := <-w.ended:
+			w.collect(e)
+		case <-ctx.Done():
+		}
+	}
 }
 
 // collect takes every result that is waiting, so that they share a commit.

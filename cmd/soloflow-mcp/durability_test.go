@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"soloflow.invalid/soloflow.git/internal/harness"
+	"soloflow.invalid/soloflow.git/internal/sqlite"
 )
 
 // pidIn waits for a command to write a process id to a file.
@@ -89,6 +91,30 @@ steps:
 	w.call("run", "", "state", "failed", "steps.#.state", `["failed","completed"]`)
 	if ran := home.Read("ran"); ran != "x\n" {
 		t.Errorf("the command ran as %q", ran)
+	}
+}
+
+func TestAWorkerThatAnUpgradeOvertakesFinishesItsCommandsAndLeaves(t *testing.T) {
+	t.Parallel()
+	home := newHome(t)
+	createWorkflow(t, home.Serve("--exec", "allow"), `
+steps:
+- {id: first, run: 'echo $$ > first; until test -e upgraded; do sleep 0.01; done'}
+- {id: second, run: 'echo $PPID > worker; until test -e released; do sleep 0.01; done; echo x > ran'}`).call("run", "wait_seconds: 0")
+	first, worker := pidIn(t, home, "first"), pidIn(t, home, "worker")
+	db, err := sqlite.Open(t.Context(), home.Data, sqlite.Main)
+	if err == nil {
+		err = errors.Join(db.Maintain(t.Context(), "PRAGMA user_version = 999"), db.Close())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	home.Write("upgraded", "")
+	awaitEnd(t, first)
+	home.Write("released", "")
+	awaitEnd(t, worker)
+	if ran := home.Read("ran"); ran != "x\n" {
+		t.Errorf("the second command left %q", ran)
 	}
 }
 

@@ -9,6 +9,9 @@ import (
 	"soloflow.invalid/soloflow.git/internal/fault"
 )
 
+// ErrNewer says that a later release has migrated the file, which no waiting will mend.
+var ErrNewer = errors.New("the data is from a newer release")
+
 var (
 	errBusy      = errors.New("database is locked")
 	errMalformed = errors.New("database disk image is malformed")

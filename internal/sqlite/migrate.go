@@ -63,7 +63,7 @@ func (db *DB) checkVersion(tx *Tx) error {
 		return err
 	}
 	if version > db.version {
-		return fault.New(fault.Storage, "%s has format %d, and this SoloFlow knows only up to %d", db.path, version, db.version).
+		return fault.New(fault.Storage, "%w: %s has format %d, and this SoloFlow knows only up to %d", ErrNewer, db.path, version, db.version).
 			WithHint("upgrade soloflow-mcp; if you just did, restart the client that runs it")
 	}
 	return nil
