@@ -86,14 +86,10 @@ type AuditFilter struct {
 
 // Audit returns the last entries that match, oldest first.
 func (e *Engine) Audit(ctx context.Context, f AuditFilter) (entries []AuditEntry, err error) {
-	from, args := "audit WHERE true", []any{}
+	query, args := "SELECT seq, at / 1e6, principal, via, action, workflow_id, step_id, details FROM audit WHERE true", []any{}
 	if f.WorkflowID != "" { // or the start of one
-		const matches = "workflow_id >= ?1 AND workflow_id < ?1 || '~'"
-		from = "(SELECT DISTINCT first_seq FROM audit_blocks WHERE " + matches + `)
-			CROSS JOIN audit ON seq BETWEEN first_seq AND first_seq + 255 WHERE ` + matches
-		args = append(args, strings.ToLower(f.WorkflowID))
+		query, args = query+" AND workflow_id >= ?1 AND workflow_id < ?1 || '~'", append(args, strings.ToLower(f.WorkflowID))
 	}
-	query := "SELECT seq, at / 1e6, principal, via, action, workflow_id, step_id, details FROM " + from
 	for _, term := range [][2]string{{"step_id", f.StepID}, {"principal", f.Principal}, {"action", f.Action}} {
 		if term[1] != "" {
 			query, args = query+" AND "+term[0]+" = ?", append(args, term[1])
