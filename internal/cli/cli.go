@@ -40,8 +40,6 @@ type cli struct {
 	stderr io.Writer
 	json   bool
 
-	collectRarely func() bool // see postponeCollection
-
 	started bool     // the arguments were understood, and a command has begun
 	app     *app.App // set once started, unless the command is standalone
 }
@@ -52,9 +50,9 @@ const standalone = "standalone"
 
 // Main runs the command that args name and returns its exit status.
 func Main(args []string) int {
-	collectRarely := postponeCollection()
+	postponeCollection()
 	env, err := app.ProcessEnv()
-	c := &cli{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, collectRarely: collectRarely}
+	c := &cli{env: env, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	if err != nil {
 		return int(c.explain(err))
 	}
@@ -112,7 +110,7 @@ With no command it serves MCP on standard input and output.`,
 			if isTerminal(c.stdin) {
 				return cmd.Help()
 			}
-			return mcpserver.New(c.app).Serve(cmd.Context(), c.stdin, c.stdout)
+			return withBallast(func() error { return mcpserver.New(c.app).Serve(cmd.Context(), c.stdin, c.stdout) })
 		},
 	}
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print JSON, in the shape that the MCP tool returns")

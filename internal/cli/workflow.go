@@ -24,8 +24,7 @@ func (c *cli) workflowCommands() []*cobra.Command {
 		{
 			Use: app.WorkerCommand + " ID", Hidden: true, Args: cobra.ExactArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error {
-				c.collectRarely() // its heap stays small, and the cores are its commands'
-				return c.app.RunWorker(cmd.Context(), args[0])
+				return withBallast(func() error { return c.app.RunWorker(cmd.Context(), args[0]) })
 			},
 		},
 	}
