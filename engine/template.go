@@ -55,10 +55,13 @@ type Library []string
 // Entry is a template that a [Library] holds.
 type Entry struct{ Name, Path string }
 
+// Entries are the templates of a [Library], one for each name.
+type Entries []Entry
+
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // Entries lists the templates without reading them.
-func (l Library) Entries() (entries []Entry) {
+func (l Library) Entries() (entries Entries) {
 	seen := map[string]bool{}
 	for _, dir := range l {
 		files, _ := os.ReadDir(dir) // most folders have none
@@ -75,8 +78,8 @@ func (l Library) Entries() (entries []Entry) {
 }
 
 // Path returns the file that a template's name leads to, or "".
-func (l Library) Path(name string) string {
-	for _, entry := range l.Entries() {
+func (entries Entries) Path(name string) string {
+	for _, entry := range entries {
 		if strings.EqualFold(entry.Name, name) || strings.EqualFold(filepath.Base(entry.Path), name) {
 			return entry.Path
 		}
@@ -86,11 +89,12 @@ func (l Library) Path(name string) string {
 
 // Find reads the template with that name.
 func (l Library) Find(name string) (Template, error) {
-	if path := l.Path(name); path != "" {
+	entries := l.Entries()
+	if path := entries.Path(name); path != "" {
 		return ReadTemplate(path)
 	}
 	var names []string
-	for _, entry := range l.Entries() {
+	for _, entry := range entries {
 		names = append(names, entry.Name)
 	}
 	return Template{}, fault.New(fault.NotFound, "there is no template %q in %s", name, strings.Join(l, " or ")).
@@ -103,7 +107,7 @@ func (l Library) CheckFree(name string) error {
 	if len(name) > 100 || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
 		return fault.New(fault.Invalid, "%.100q cannot name a template", name).WithHint("use up to 100 letters, digits, - and _")
 	}
-	if path := l.Path(name); path != "" {
+	if path := l.Entries().Path(name); path != "" {
 		return fault.New(fault.Conflict, "there is a template %q already", name).WithHint("choose another name, or edit or delete %s", path)
 	}
 	return nil

@@ -44,7 +44,7 @@ func (a *App) draftSkill(ctx context.Context, caller Caller, r SkillRequest) (Sk
 	if err != nil {
 		return SkillResult{}, err
 	}
-	if path := a.templatePaths()[draft.Routine.Name]; path != "" && path != draft.Files.Template().Path {
+	if path := a.library().Entries().Path(draft.Routine.Name); path != "" && path != draft.Files.Template().Path {
 		return SkillResult{}, fault.New(fault.Conflict, "the template %s has that name", path).WithHint("give the skill another name with rename")
 	}
 	if len(marks) > 0 {

@@ -2,8 +2,6 @@ package app
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -91,20 +89,11 @@ func (a *App) survey(ctx context.Context, caller Caller, opts recall.SyncOptions
 // mine surveys an observation. Extra marks count as if stored.
 func (a *App) mine(ctx context.Context, o observation, extra ...evolution.Mark) (evolution.Survey, error) {
 	survey, err := o.store.Survey(ctx, o.sketches, extra...)
-	templates := sync.OnceValue(a.templatePaths)
+	templates := sync.OnceValue(a.library().Entries)
 	for i, r := range survey.Routines {
-		if r.State == evolution.Proposed && r.Definition != nil && templates()[r.Name] != "" {
+		if r.State == evolution.Proposed && r.Definition != nil && templates().Path(r.Name) != "" {
 			survey.Routines[i].State = evolution.Seen // the user has kept it already
 		}
 	}
 	return survey, err
-}
-
-// templatePaths returns the file that each template's name, in lower case, leads to.
-func (a *App) templatePaths() map[string]string {
-	paths := map[string]string{}
-	for _, entry := range slices.Backward(a.library().Entries()) {
-		paths[strings.ToLower(entry.Name)] = entry.Path
-	}
-	return paths
 }
