@@ -105,8 +105,10 @@ func (r Report) apply(w *Workflow) error {
 		return err
 	}
 	s.Receipt = Receipt{s.Attempts, digest}
-	if printed, ok := strings.CutSuffix(document.Text(r.Output), "\n"); ok && s.Node.Kind == def.Command {
-		r.Output = document.Quote(printed) // as if the worker had run it
+	if s.Node.Kind == def.Command {
+		if printed, ok := strings.CutSuffix(document.Text(r.Output), "\n"); ok {
+			r.Output = document.Quote(printed) // as if the worker had run it
+		}
 	}
 	if r.Handoff == "" {
 		w.conclude(s, r.Result)

@@ -150,7 +150,8 @@ func (p *page) table(rows [][]any) {
 		cells[r] = make([]styled, len(row))
 		for i, value := range row {
 			s := asStyled(value)
-			if cells[r][i] = s.style.of(oneLine(s.text)); i == len(widths) {
+			cells[r][i] = s.style.of(oneLine(s.text))
+			if i == len(widths) {
 				widths = append(widths, 0)
 			}
 			widths[i] = max(widths[i], prose.Width(cells[r][i].text))
